@@ -1,0 +1,1 @@
+"""AdScope as a library. It knows nothing of Slack."""

@@ -1,0 +1,1 @@
+"""Pure computation: no database, file or network."""

@@ -1,0 +1,1 @@
+"""One function per use case. They return frozen values, never table rows."""

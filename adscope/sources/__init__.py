@@ -1,0 +1,1 @@
+"""Where data comes from: report files and outside services."""

@@ -1,0 +1,1 @@
+"""The process: Bolt app, scheduler, command line and demo."""

@@ -1,0 +1,1 @@
+"""Slack in and out, one module per feature."""

@@ -1,0 +1,1 @@
+"""Values turned into Block Kit, with no I/O."""
