@@ -1,0 +1,196 @@
+"""Create the schema"""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "scopes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=True),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.Column("currency", sa.Text(), nullable=True),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("edition", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_scopes")),
+        sa.UniqueConstraint("channel", name=op.f("uq_scopes_channel")),
+        sa.UniqueConstraint("name", name=op.f("uq_scopes_name")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "batches",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("scope_id", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=True),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("threshold", sa.Double(), nullable=False),
+        sa.Column("early", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("closed_at", sa.DateTime(), nullable=True),
+        sa.Column("shown", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["scope_id"], ["scopes.id"], name=op.f("fk_batches_scope_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_batches")),
+        sa.UniqueConstraint("scope_id", "day", name=op.f("uq_batches_scope_id_day")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "claims",
+        sa.Column("scope_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("first_taken_at", sa.DateTime(), nullable=False),
+        sa.Column("held_until", sa.DateTime(), nullable=False),
+        sa.Column("result", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["scope_id"], ["scopes.id"], name=op.f("fk_claims_scope_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("scope_id", "key", name=op.f("pk_claims")),
+    )
+    op.create_table(
+        "queries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("scope_id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Integer(), server_default="0", nullable=False),
+        sa.Column("present", sa.Boolean(), nullable=False),
+        sa.Column("impressions", sa.BigInteger(), nullable=True),
+        sa.Column("clicks", sa.BigInteger(), nullable=True),
+        sa.Column("cost", sa.Double(), nullable=True),
+        sa.Column("conversions", sa.Double(), nullable=True),
+        sa.Column("converted", sa.Boolean(), nullable=False),
+        sa.Column(
+            "status",
+            sa.Enum("added", "excluded", name="status", native_enum=False, length=20),
+            nullable=True,
+        ),
+        sa.Column(
+            "decision",
+            sa.Enum(
+                "relevant",
+                "non-relevant",
+                "watch",
+                "split",
+                name="decision",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=True,
+        ),
+        sa.Column("decided_at", sa.DateTime(), nullable=True),
+        sa.Column("cost_when_decided", sa.Double(), nullable=True),
+        sa.Column(
+            "ruling",
+            sa.Enum(
+                "relevant", "non-relevant", "watch", name="label", native_enum=False, length=20
+            ),
+            nullable=True,
+        ),
+        sa.Column("ruled_by", sa.Text(), nullable=True),
+        sa.Column("ruled_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["scope_id"], ["scopes.id"], name=op.f("fk_queries_scope_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_queries")),
+        sa.UniqueConstraint("scope_id", "text", name=op.f("uq_queries_scope_id_text")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("queries", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_queries_scope_id_revision"), ["scope_id", "revision"], unique=False
+        )
+
+    op.create_table(
+        "subscribers",
+        sa.Column("scope_id", sa.Integer(), nullable=False),
+        sa.Column("rater", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["scope_id"], ["scopes.id"], name=op.f("fk_subscribers_scope_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("scope_id", "rater", name=op.f("pk_subscribers")),
+    )
+    op.create_table(
+        "suggestions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("batch_id", sa.Integer(), nullable=False),
+        sa.Column("query_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "side",
+            sa.Enum("include", "exclude", name="side", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("rsv", sa.Double(), nullable=False),
+        sa.Column("drivers", sa.JSON(), nullable=False),
+        sa.Column("close_call", sa.Boolean(), nullable=False),
+        sa.Column("clicks", sa.BigInteger(), nullable=True),
+        sa.Column("cost", sa.Double(), nullable=True),
+        sa.Column(
+            "outcome",
+            sa.Enum(
+                "relevant",
+                "non-relevant",
+                "watch",
+                "split",
+                name="decision",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=True,
+        ),
+        sa.ForeignKeyConstraint(
+            ["batch_id"], ["batches.id"], name=op.f("fk_suggestions_batch_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["query_id"], ["queries.id"], name=op.f("fk_suggestions_query_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_suggestions")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("suggestions", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_suggestions_batch_id"), ["batch_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_suggestions_query_id"), ["query_id"], unique=False)
+
+    op.create_table(
+        "clicks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("suggestion_id", sa.Integer(), nullable=False),
+        sa.Column("rater", sa.Text(), nullable=False),
+        sa.Column(
+            "vote",
+            sa.Enum("approve", "reject", "flip", name="vote", native_enum=False, length=20),
+            nullable=True,
+        ),
+        sa.Column("clicked_at", sa.DateTime(), nullable=False),
+        sa.Column(
+            "state",
+            sa.Enum(
+                "counted",
+                "pending",
+                "refused",
+                "late",
+                name="clickstate",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(
+            ["suggestion_id"],
+            ["suggestions.id"],
+            name=op.f("fk_clicks_suggestion_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_clicks")),
+    )
+    with op.batch_alter_table("clicks", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_clicks_state"), ["state"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_clicks_suggestion_id"), ["suggestion_id"], unique=False
+        )
