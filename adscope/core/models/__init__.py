@@ -1,0 +1,1 @@
+"""Relevance models. `base.Model` is all that the rest of the product knows of them."""

@@ -1,0 +1,85 @@
+"""The Binary Independence Model of Çoğalmış (2015), chapter 3, kept as counts.
+
+Counts make the Beta update of equations 3.6 and 3.7 exact, free of order and reversible.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from adscope.core.labels import Example
+from adscope.core.models.base import Explanation, Model, Ranking
+from adscope.core.models.calibration import fit_line
+from adscope.core.models.corpus import Corpus, Floats, Rows
+
+SMOOTHING = 0.5
+# What an unlabeled query adds to the relevant and the non-relevant counts. The second is u's
+# weak background. The first centres p's prior on the account's own words: with a flat prior
+# and few labels, the longest and oddest queries would rank highest.
+BACKGROUND = np.array([0.06, 0.05])
+
+
+def _shares(example: Example | None) -> Floats:
+    if example is None:
+        return BACKGROUND
+    return np.array([example.target, 1 - example.target], dtype=float) * example.weight
+
+
+def _log_odds_ratio(holding: Floats, totals: Floats) -> Floats:
+    """Equation 3.1, from each class's count of queries with the word and of all queries."""
+    odds = np.log((holding + SMOOTHING) / (totals - holding + SMOOTHING))
+    return np.asarray(odds[..., 0] - odds[..., 1])
+
+
+class Thesis(Model):
+    def __init__(self, corpus: Corpus, examples: Mapping[int, Example]) -> None:
+        super().__init__(corpus, examples)
+        rows, targets, weights = self.evidence()
+        shares = np.tile(BACKGROUND, (len(corpus), 1))
+        shares[rows] = np.column_stack([targets, 1 - targets]) * weights[:, None]
+        self._holding: Floats = corpus.words.T @ shares
+        self._totals: Floats = shares.sum(axis=0)
+
+    def explain(self, text: str) -> Explanation:
+        weights = []
+        for word in dict.fromkeys(text.split()):
+            column = self.corpus.vocabulary.get(word)
+            known = column is not None
+            weight = _log_odds_ratio(self._holding[column], self._totals) if known else 0.0
+            weights.append((word, float(weight)))
+        return Explanation(tuple(weights))
+
+    def _update(self, row: int, old: Example | None, new: Example | None) -> None:
+        change = _shares(new) - _shares(old)
+        self._holding[self.corpus.words_of(row)] += change
+        self._totals += change
+
+    def _rank(self) -> Ranking:
+        rsv = np.asarray(self.corpus.words @ _log_odds_ratio(self._holding, self._totals))
+        rows, targets, weights = self.evidence()
+        own = np.column_stack([targets, 1 - targets]) * weights[:, None]
+        threshold, slope = self._fit_threshold(rsv, rows, own)
+
+        # Half a count on each side need not bring a sum of words nearer the threshold, so a
+        # query in doubt is scored without those halves and then drawn in.
+        doubt = own.min(axis=1)
+        torn = doubt > 0
+        firm = self._without(rows[torn], doubt[torn, None] * (1 - 2 * BACKGROUND))
+        rsv[rows[torn]] = firm + doubt[torn] * (threshold - firm)
+        return Ranking(rsv, threshold, slope)
+
+    def _fit_threshold(self, rsv: Floats, rows: Rows, own: Floats) -> tuple[float, float]:
+        """Fitted on leave-one-out scores, since a query's own label flatters its RSV."""
+        centre = float(np.median(rsv)) if len(rsv) else 0.0
+        if self.early:
+            return centre, 1.0
+        weights = own.sum(axis=1)
+        held_out = self._without(rows, own - BACKGROUND)
+        return fit_line(held_out, own[:, 0] / weights, weights, centre)
+
+    def _without(self, rows: Rows, shares: Floats) -> Floats:
+        """Each row's RSV, had it added that much less to the counts."""
+        owners, columns = self.corpus.words[rows].nonzero()
+        removed = shares[owners]
+        weights = _log_odds_ratio(self._holding[columns] - removed, self._totals - removed)
+        return np.bincount(owners, weights, len(rows)).astype(float)
