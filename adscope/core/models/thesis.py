@@ -22,7 +22,8 @@ BACKGROUND = np.array([0.06, 0.05])
 def _shares(example: Example | None) -> Floats:
     if example is None:
         return BACKGROUND
-    return np.array([example.target, 1 - example.target], dtype=float) * example.weight
+    target, weight = example
+    return np.array([target * weight, (1 - target) * weight])
 
 
 def _log_odds_ratio(holding: Floats, totals: Floats) -> Floats:
