@@ -4,7 +4,7 @@ from dataclasses import astuple
 import krippendorff
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
@@ -12,7 +12,6 @@ from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 from adscope.core import agreement
 
 ABSENT = -1
-seeded = settings(max_examples=60, derandomize=True, deadline=None)
 
 
 def ratings(rows, classes=3):
@@ -67,7 +66,6 @@ def test_the_thesis_table(all_yes):
     assert [pair.scott for pair in pairs] == pytest.approx([0.5975, 0.5430, 0.5814], abs=5e-5)
 
 
-@seeded
 @given(tables(lowest=0))
 def test_fleiss_and_randolph_match_statsmodels(table):
     team, counts = agreement.team(ratings(table)), aggregate_raters(table, n_cat=3)[0]
@@ -75,7 +73,6 @@ def test_fleiss_and_randolph_match_statsmodels(table):
     assert team.randolph == peer(fleiss_kappa, counts, method="randolph")
 
 
-@seeded
 @given(tables(lowest=ABSENT))
 def test_alpha_matches_krippendorff_when_people_skip(table):
     data = np.where(table == ABSENT, np.nan, table).T
@@ -83,7 +80,6 @@ def test_alpha_matches_krippendorff_when_people_skip(table):
     assert agreement.team(ratings(table)).alpha == expected
 
 
-@seeded
 @given(tables(lowest=ABSENT))
 def test_pairs_match_the_peers_on_what_both_rated(table):
     present = (table != ABSENT).astype(int)
