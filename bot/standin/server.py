@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar
 from urllib.parse import urlencode
 
 from aiohttp import ClientError, ClientSession, WSMsgType, web
+from aiohttp.typedefs import Handler
 from slack_sdk.signature import SignatureVerifier
 
 from bot.standin import api
@@ -79,6 +80,7 @@ class Server(Workspace):
 
     def serve(self, app: web.Application) -> str:
         """Serve `app` on a free loopback port until the stand-in stops; return its address."""
+        app.middlewares.append(_refuse_other_sites)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         self.run(runner.setup())
         self._runners.append(runner)
@@ -159,8 +161,7 @@ class Server(Workspace):
             key: json.loads(value) if key in JSON_FIELDS and isinstance(value, str) else value
             for key, value in {**request.query, **sent}.items()
         }
-        token = _bearer(request) or args.get("token", "")
-        call = Call(method, args)
+        token, call = _bearer(request), Call(method, args)
         return await self._answer(request, call, lambda: api.call(self, method, token, args), 200)
 
     async def _respond(self, request: web.Request) -> web.Response:
@@ -221,6 +222,18 @@ class Server(Workspace):
     async def _sign_in(self, request: web.Request) -> web.Response:
         page = "<!DOCTYPE html><html><title>Slack</title><h1>Sign in</h1></html>"
         return web.Response(text=page, content_type="text/html")
+
+
+@web.middleware
+async def _refuse_other_sites(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """A browser lets any site's page reach loopback, but says in Host or Origin that it did."""
+    own = f"http://{request.host}"
+    if (
+        request.url.host not in ("127.0.0.1", "localhost")
+        or request.headers.get("Origin", own) != own
+    ):
+        raise web.HTTPForbidden
+    return await handler(request)
 
 
 def _bearer(request: web.Request) -> str:
