@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from adscope.core.errors import AdScopeError
 from adscope.core.settings import Settings
 from adscope.db.engine import Database
+from adscope.db.tables.imports import ImportRow, ImportState
 from adscope.db.tables.queries import QueryRow
 from adscope.db.tables.scopes import ScopeRow
 
@@ -57,10 +58,14 @@ def every(db: Database, *where: ColumnElement[bool]) -> list[Scope]:
         return [_scope(row) for row in rows]
 
 
-def ensure(db: Database, name: str) -> Scope:
-    """The scope of that name, created if need be."""
+def check_name(name: str) -> None:
     if not name.strip() or len(name) > 100:
         raise AdScopeError("A scope's name needs 1 to 100 characters.")
+
+
+def ensure(db: Database, name: str) -> Scope:
+    """The scope of that name, created if need be."""
+    check_name(name)
     try:
         with db.write() as session:
             if not session.scalar(select(ScopeRow.id).where(ScopeRow.name == name)):
@@ -94,6 +99,11 @@ def configure(db: Database, scope_id: int, changes: Mapping[str, str]) -> Scope:
             if (after := before.changed(changes)) != before:
                 _store(row, after)
                 row.edition += 1
+            if after.campaigns != before.campaigns:
+                # recount.catch_up then brings the queries' totals into line.
+                row.revision += 1
+                imports = update(ImportRow).filter_by(scope_id=scope_id, state=ImportState.LIVE)
+                session.execute(imports.values(uncounted_since=row.revision))
             return _scope(row)
     except IntegrityError:
         raise AdScopeError(_TAKEN) from None

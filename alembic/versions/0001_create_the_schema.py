@@ -55,6 +55,58 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("scope_id", "key", name=op.f("pk_claims")),
     )
     op.create_table(
+        "imports",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("scope_id", sa.Integer(), nullable=True),
+        sa.Column(
+            "state",
+            sa.Enum(
+                "staged",
+                "live",
+                "taken back",
+                "replaced",
+                name="importstate",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("uncounted_since", sa.Integer(), nullable=True),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column(
+            "kind",
+            sa.Enum(
+                "search terms",
+                "keywords",
+                "negative keywords",
+                name="kind",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("fingerprint", sa.Text(), nullable=True),
+        sa.Column("imported_by", sa.Text(), nullable=True),
+        sa.Column("imported_at", sa.DateTime(), nullable=False),
+        sa.Column("start", sa.Date(), nullable=True),
+        sa.Column("end", sa.Date(), nullable=False),
+        sa.Column("rows", sa.Integer(), nullable=False),
+        sa.Column("cost", sa.Double(), nullable=True),
+        sa.Column("currency", sa.Text(), nullable=True),
+        sa.Column("hidden_share", sa.Double(), nullable=True),
+        sa.Column("campaigns", sa.JSON(), nullable=False),
+        sa.Column("attached_lists", sa.JSON(), nullable=False),
+        sa.Column("partial_overlaps", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["scope_id"], ["scopes.id"], name=op.f("fk_imports_scope_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_imports")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("imports", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_imports_scope_id"), ["scope_id"], unique=False)
+
+    op.create_table(
         "queries",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("scope_id", sa.Integer(), nullable=False),
@@ -115,6 +167,21 @@ def upgrade() -> None:
             ["scope_id"], ["scopes.id"], name=op.f("fk_subscribers_scope_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("scope_id", "rater", name=op.f("pk_subscribers")),
+    )
+    op.create_table(
+        "import_pages",
+        sa.Column("import_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("first_text", sa.Text(), nullable=False),
+        sa.Column("last_text", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["import_id"],
+            ["imports.id"],
+            name=op.f("fk_import_pages_import_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("import_id", "number", name=op.f("pk_import_pages")),
     )
     op.create_table(
         "suggestions",

@@ -1,0 +1,236 @@
+"""Importing reports, listing the imports and taking one back."""
+
+import datetime as dt
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import ColumnElement, delete, func, select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from adscope.core.errors import AdScopeError
+from adscope.core.import_summary import Outcome, Reading, reading_of
+from adscope.core.reports import Kind, Report
+from adscope.core.settings import Settings
+from adscope.db.engine import Database
+from adscope.db.tables.base import utcnow
+from adscope.db.tables.imports import ImportRow, ImportState
+from adscope.db.tables.queries import QueryRow
+from adscope.db.tables.scopes import ScopeRow
+from adscope.services import recount, scopes, stored_reports
+from adscope.services.stored_reports import Import
+from adscope.sources.reports.options import Options
+
+Progress = Callable[[str], None]
+
+# By then, whoever staged an import has died.
+_ABANDONED_AFTER = dt.timedelta(hours=6)
+
+
+@dataclass(frozen=True)
+class Imported:
+    scope_id: int
+    outcome: Outcome
+
+
+def _quietly(_: str) -> None:
+    pass
+
+
+def import_files(
+    db: Database,
+    scope: int | str,
+    files: Iterable[tuple[str, bytes]],
+    options: Options | None = None,
+    *,
+    by: str | None = None,
+    progress: Progress = _quietly,
+) -> Imported:
+    """Read each (name, content), take them all in or none, and score the new queries."""
+    from adscope.sources.reports.reader import read_report
+
+    def reports() -> Iterator[Report]:
+        for name, data in files:
+            progress(f"Reading {name}")
+            yield read_report(name, data, options)
+
+    return take_in(db, scope, reports(), by=by, progress=progress)
+
+
+def take_in(
+    db: Database,
+    scope: int | str,
+    reports: Iterable[Report],
+    *,
+    by: str | None = None,
+    replacing: Collection[int] = (),
+    progress: Progress = _quietly,
+) -> Imported:
+    """Store the reports and retire the imports in `replacing`: all of it, or nothing.
+
+    A scope given by its name is created if need be, and only if the import succeeds.
+    """
+    _discard(db, ImportRow.imported_at < utcnow() - _ABANDONED_AFTER)
+    existing = scopes.get(db, scope) if isinstance(scope, int) else _named(db, scope)
+    settings = existing.settings if existing else Settings()
+    today = utcnow().astimezone(ZoneInfo(settings.timezone)).date()
+    wanted = stored_reports.campaign_filter(settings.campaigns)
+    if existing:
+        recount.catch_up(db, existing.id)
+    before = _present(db, existing.id) if existing else 0
+    readings: dict[int, Reading] = {}
+    try:
+        for report in reports:
+            import_id = _stage(db, report, today, by)
+            readings[import_id] = reading_of(report, import_id, wanted, bool(settings.campaigns))
+            stored_reports.write(db, import_id, report.rows or report.keywords)
+            del report  # Not two large ones in memory at once.
+        try:
+            scope_id, repeats = _commit(db, scope, list(readings), replacing)
+        except IntegrityError:  # Another process has just created the scope.
+            scope_id, repeats = _commit(db, scope, list(readings), replacing)
+    finally:
+        _discard(db, ImportRow.id.in_(readings))
+    recount.catch_up(db, scope_id, lambda done: progress(f"Counted {done:,} queries"))
+    total = _present(db, scope_id)
+    overlaps = [each.partial_overlaps for each in listing(db, scope_id) if each.id in readings]
+    outcome = Outcome(
+        readings=tuple(replace(each, repeat_of=repeats.get(n)) for n, each in readings.items()),
+        queries=total,
+        new_queries=max(total - before, 0),
+        partial_overlaps=max(overlaps, default=0),
+    )
+    return Imported(scope_id, outcome)
+
+
+def listing(db: Database, scope_id: int) -> list[Import]:
+    """The latest import first."""
+    with db.read() as session:
+        imports = stored_reports.load(session, scope_id, ImportRow.state != ImportState.REPLACED)
+    return sorted(imports, key=lambda each: -each.id)
+
+
+def get(db: Database, scope_id: int, import_id: int) -> Import:
+    """A live import of this scope."""
+    for each in listing(db, scope_id):
+        if each.id == import_id:
+            if not each.live:
+                raise AdScopeError(f"Import {import_id} has already been taken back.")
+            return each
+    raise AdScopeError(f"This scope has no import {import_id}. Look it up in the list of imports.")
+
+
+def take_back(db: Database, scope_id: int, import_id: int) -> Import:
+    """Leave the figures as if it had never been imported. Votes and rulings stay."""
+    taken = get(db, scope_id, import_id)
+    with db.write() as session:
+        scopes.lock(session, scope_id)
+        _move(session, scope_id, [import_id], ImportState.LIVE, ImportState.TAKEN_BACK)
+        _settle_currency(session, scope_id)
+    recount.catch_up(db, scope_id)
+    stored_reports.erase(db, import_id)
+    return taken
+
+
+def _named(db: Database, name: str) -> scopes.Scope | None:
+    scopes.check_name(name)
+    return next(iter(scopes.every(db, ScopeRow.name == name)), None)
+
+
+def _present(db: Database, scope_id: int) -> int:
+    with db.read() as session:
+        present = select(func.count()).where(QueryRow.scope_id == scope_id, QueryRow.present)
+        return session.scalar(present) or 0
+
+
+def _stage(db: Database, report: Report, today: dt.date, by: str | None) -> int:
+    costs = [row.cost for row in report.rows if row.cost is not None]
+    campaigns = {row.campaign for row in report.rows} | {each.campaign for each in report.keywords}
+    row = ImportRow(
+        name=report.name,
+        kind=report.kind,
+        fingerprint=report.fingerprint,
+        imported_by=by,
+        start=report.start,
+        end=report.end or today,
+        rows=len(report.rows or report.keywords),
+        cost=round(sum(costs), 6) if costs else None,
+        currency=report.currency,
+        hidden_share=report.hidden_share,
+        campaigns=sorted(filter(None, campaigns)),
+        attached_lists=list(report.attached_lists),
+    )
+    with db.write() as session:
+        session.add(row)
+        session.flush()
+        return row.id
+
+
+def _commit(
+    db: Database, scope: int | str, staged: Sequence[int], replacing: Collection[int]
+) -> tuple[int, dict[int, int]]:
+    """The one transaction that makes an import happen. Also says which files were repeats."""
+    with db.write() as session:
+        if isinstance(scope, str):
+            row = session.scalar(select(ScopeRow).filter_by(name=scope)) or ScopeRow(name=scope)
+            session.add(row)
+            session.flush()
+            scope = row.id
+        scopes.lock(session, scope)
+        _move(session, scope, replacing, ImportState.LIVE, ImportState.REPLACED)
+        repeats = {}
+        for import_id in staged:
+            new = session.get_one(ImportRow, import_id)
+            if earlier := _same_file(session, scope, new):
+                repeats[import_id] = earlier
+            else:
+                new.scope_id = scope
+                _move(session, scope, [import_id], ImportState.STAGED, ImportState.LIVE)
+        _settle_currency(session, scope)
+        return scope, repeats
+
+
+def _same_file(session: Session, scope_id: int, new: ImportRow) -> int | None:
+    alike = select(ImportRow.id, ImportRow.fingerprint).filter_by(
+        scope_id=scope_id, kind=new.kind, state=ImportState.LIVE
+    )
+    earlier = session.execute(alike.order_by(ImportRow.id.desc())).all()
+    # A list of keywords can truly return to what it once was, so only the latest is compared.
+    for import_id, fingerprint in earlier if new.kind is Kind.TERMS else earlier[:1]:
+        if fingerprint and fingerprint == new.fingerprint:
+            return import_id
+    return None
+
+
+def _move(
+    session: Session, scope_id: int, ids: Collection[int], old: ImportState, new: ImportState
+) -> None:
+    moving = select(ImportRow).where(ImportRow.id.in_(ids)).filter_by(scope_id=scope_id, state=old)
+    for row in session.scalars(moving).all():
+        scope = session.get_one(ScopeRow, scope_id)
+        scope.revision += 1
+        row.state, row.uncounted_since = new, scope.revision
+
+
+def _settle_currency(session: Session, scope_id: int) -> None:
+    """The scope's currency is that of its live imports, which must agree."""
+    live = select(ImportRow).filter_by(scope_id=scope_id, state=ImportState.LIVE)
+    rows = session.scalars(live.where(ImportRow.currency.is_not(None)).order_by(ImportRow.id)).all()
+    for row in rows:
+        if row.currency != rows[0].currency:
+            raise AdScopeError(
+                f"Nothing was imported. {row.name} is in {row.currency}, but {rows[0].name} is in "
+                f"{rows[0].currency}, and one scope cannot mix currencies. Give that account a "
+                "scope of its own, or take back the imports that do not belong here."
+            )
+    session.get_one(ScopeRow, scope_id).currency = rows[0].currency if rows else None
+
+
+def _discard(db: Database, which: ColumnElement[bool]) -> None:
+    staged = select(ImportRow.id).where(ImportRow.state == ImportState.STAGED, which)
+    with db.read() as session:
+        ids = session.scalars(staged).all()
+    for import_id in ids:
+        with db.write() as session:
+            session.execute(delete(ImportRow).filter_by(id=import_id, state=ImportState.STAGED))

@@ -1,0 +1,172 @@
+"""Sorting the rows under the header into data, totals and the rest."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from operator import itemgetter
+from typing import TypeVar
+
+from adscope.core.errors import AdScopeError
+from adscope.core.text import normalise
+from adscope.sources.reports.files import MAX_ROWS, Rows, too_large
+from adscope.sources.reports.header import Header
+from adscope.sources.reports.options import quoted
+from adscope.sources.reports.spellings import fold, is_blank, meaning, spellings
+
+T = TypeVar("T")
+
+# PostgreSQL cannot index much more, and no real search is nearly so long.
+_MAX_TEXT_BYTES = 2400
+_BATCH = 2000
+# A totals row leaves these empty.
+_DESCRIBING = ("campaign", "ad_group", "match", "status")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
+_NEEDS_A_LOOK = re.compile(r"[:：©#\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")
+_SPREADSHEET_ERROR = re.compile(r"#(name\?|value!|ref!|error!|div/0!|num!)")
+_PRODUCT_ID = re.compile(r"b0[a-z0-9]{8}|\d{9}[\dx]")
+
+
+@dataclass
+class Body:
+    header: Header
+    # Each data row's query or keyword, normalised.
+    texts: list[str] = field(default_factory=list)
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    # The distinct cells of each column. There are few, so each is stored and parsed once.
+    distinct: dict[str, dict[str, str]] = field(default_factory=dict)
+    # Each totals row, by its folded name after `Total:`.
+    totals: dict[str, Sequence[str]] = field(default_factory=dict)
+    first_rows: list[Sequence[str]] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
+
+    def parsed(self, name: str, parse: Callable[[str], T]) -> list[T | None]:
+        """A column's values: None for an empty cell or a missing column."""
+        if name not in self.columns:
+            return [None] * len(self.texts)
+        values: dict[str, T | None] = {}
+        for cell in self.distinct[name]:
+            try:
+                values[cell] = None if is_blank(cell) else parse(cell)
+            except ValueError as expected:
+                raise AdScopeError(
+                    f"The row for {quoted(self.texts[self.columns[name].index(cell)])} has "
+                    f"{quoted(cell)} under {quoted(self.header.cells[self.header.columns[name]])}, "
+                    f"where I expect {expected}. Correct it, or download the report again."
+                ) from None
+        return list(map(values.__getitem__, self.columns[name]))
+
+
+def name(cell: str) -> str:
+    """A campaign's, ad group's or list's name, as the broker has it."""
+    return _INVISIBLE.sub("", cell).strip()
+
+
+def read(header: Header, rows: Rows, wanted: Collection[str]) -> Body:
+    body = Body(header)
+    fields = [field for field in wanted if field in header.columns]
+    body.columns = {field: [] for field in fields}
+    body.distinct = {field: {} for field in fields}
+    sorter = _Sorter(body)
+    while batch := list(islice(rows, _BATCH)):
+        kept = sorter.data_rows(batch)
+        body.first_rows = body.first_rows or kept[:200]
+        for column in fields:
+            cells = list(map(itemgetter(header.columns[column]), kept))
+            body.columns[column] += map(body.distinct[column].setdefault, cells, cells)
+        if len(body.texts) > MAX_ROWS or sorter.row_number > 3 * MAX_ROWS:
+            raise too_large(f"longer than {MAX_ROWS:,} rows")
+    return body
+
+
+class _Sorter:
+    def __init__(self, body: Body) -> None:
+        self._body = body
+        self._header = header = body.header
+        self._describing = [header.columns[f] for f in _DESCRIBING if f in header.columns]
+        self._last_needed = max(header.columns.values())
+        self._from_amazon = "amazon" in header.dialects
+        self._suspects = {normalise(header.cells[header.text_column])}
+        self._last_gap = 0
+        self.row_number = len(header.preamble) + 1
+
+    def data_rows(self, batch: list[Sequence[str]]) -> list[Sequence[str]]:
+        """Nearly every row is plain data, so only one that might not be gets a close look."""
+        width, column = len(self._header.cells), self._header.text_column
+        texts, needs_a_look, totals = self._body.texts, _NEEDS_A_LOOK.search, spellings("total")
+        kept = []
+        for row in batch:
+            self.row_number += 1
+            text = normalise(row[column]) if len(row) > column else ""
+            if (
+                len(row) != width
+                or not 4 < len(text) < _MAX_TEXT_BYTES // 4
+                or needs_a_look(text)
+                or text.replace(" ", "") in totals
+                or text in self._suspects
+                or self._from_amazon
+                or self._last_gap == self.row_number - 1
+            ):
+                text = normalise(_INVISIBLE.sub("", text))
+                if not self._is_data(row, text):
+                    continue
+            texts.append(text)
+            kept.append(row)
+        return kept
+
+    def _is_data(self, row: Sequence[str], text: str) -> bool:
+        filled = [cell.strip() for cell in row if not is_blank(cell)]
+        if not filled or self._took_as_total(row, filled[0], text) or self._is_footer(row, filled):
+            self._last_gap = self.row_number
+            return False
+        if len(row) <= self._last_needed or any(map(str.strip, row[len(self._header.cells) :])):
+            raise AdScopeError(
+                f"Row {self.row_number:,}, which starts {quoted(filled[0])}, has {len(row)} cells "
+                f"where the header has {len(self._header.cells)}. The file was cut short or "
+                "edited: download the report again."
+            )
+        if why := self._why_skipped(row, text):
+            self._body.skipped[why] += 1
+        return not why
+
+    def _why_skipped(self, row: Sequence[str], text: str) -> str | None:
+        if text in ("", "--"):
+            return "with no search term or keyword"
+        if len(row) > 1 and list(row) == list(self._header.cells):
+            return "repeating the header"
+        if self._from_amazon and _PRODUCT_ID.fullmatch(text):
+            return "with a product id (ASIN) in place of a search term"
+        if _SPREADSHEET_ERROR.fullmatch(text):
+            return "where a spreadsheet replaced the text with an error such as #NAME?"
+        if len(text.encode()) > _MAX_TEXT_BYTES:
+            return "too long to be a search"
+        return None
+
+    def _took_as_total(self, row: Sequence[str], first: str, text: str) -> bool:
+        """The label is in the first column, whichever that is. `total: recall` can be a query."""
+        label = row[self._header.text_column].strip() if not is_blank(text) else first
+        word, colon, rest = label.replace("：", ":").partition(":")
+        beside = [row[column].strip() for column in self._describing if column < len(row)]
+        if not all(is_blank(cell) or cell == label for cell in beside):
+            # The row names a campaign or the like, so only an unmistakable label will do.
+            is_total = bool(meaning(word, "total") and meaning(rest, "listed", "hidden"))
+        elif meaning(word, "total"):
+            # Brokers write queries in lower case.
+            named = meaning(rest, "listed", "hidden", "whole")
+            is_total = bool(beside or named or is_blank(text) or not word.islower())
+        else:
+            is_total = bool(colon and rest[:1] == " " and word.istitle() and len(beside) > 1)
+        if is_total:
+            self._body.totals.setdefault(fold(rest), row)
+        return is_total
+
+    def _is_footer(self, row: Sequence[str], filled: Sequence[str]) -> bool:
+        """Such as Microsoft's copyright line: text alone, set apart from a table of figures."""
+        if filled[0].startswith("©") and "microsoft" in filled[0].lower():
+            return True
+        set_apart = self._last_gap == self.row_number - 1
+        if set_apart and len(filled) == 1 and len(self._header.columns) > 1:
+            self._body.skipped["with a remark and no figures"] += 1
+            return True
+        return False

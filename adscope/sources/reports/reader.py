@@ -1,0 +1,43 @@
+"""Reading a downloaded file into a Report."""
+
+import hashlib
+from dataclasses import replace
+
+from adscope.core.errors import AdScopeError
+from adscope.core.reports import Kind, Report
+from adscope.sources.reports import body, files, header, keywords, terms
+from adscope.sources.reports.options import Options
+
+
+def read_report(name: str, data: bytes, options: Options | None = None) -> Report:
+    """The file's kind is told by its content. Every refusal names the file and the cause."""
+    options = options or Options()
+    try:
+        report = _read(name, data, options)
+    except AdScopeError as refusal:
+        refusal.args = (f"Nothing was imported, because of {name}. {refusal}",)
+        raise
+    fingerprint = hashlib.sha256(data)
+    fingerprint.update(
+        repr((sorted(options.columns.items()), options.decimal_mark, options.day_first)).encode()
+    )
+    return replace(report, fingerprint=fingerprint.hexdigest())
+
+
+def _read(name: str, data: bytes, options: Options) -> Report:
+    found, rows = header.find(files.readings(data), options.columns)
+    if found.kind is not Kind.TERMS:
+        report = keywords.report(name, body.read(found, rows, keywords.FIELDS))
+        if report.keywords or report.attached_lists:
+            return report
+        skipped = report.skipped
+    else:
+        table = body.read(found, rows, terms.FIELDS)
+        if table.texts:
+            return terms.report(name, table, options)
+        skipped = table.skipped
+    only = "".join(f" It has {rows:,} rows {why}." for why, rows in skipped.items())
+    raise AdScopeError(
+        f"It has no {found.kind} under its header.{only} "
+        "Check the report's date range and filters, and download it again."
+    )
