@@ -1,15 +1,26 @@
-"""Real databases, built by the migrations. TEST_DATABASE_URL moves them to PostgreSQL."""
+"""Real databases, built by the migrations, and the real Bolt app against the Slack stand-in.
+
+TEST_DATABASE_URL moves the databases to PostgreSQL.
+"""
 
 import os
 import uuid
+from contextlib import ExitStack
+from threading import Thread
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 from sqlalchemy import create_engine
 
 from adscope.db.engine import Database, parse_url
 from adscope.db.migrate import upgrade
 from adscope.services import scopes
+from bot.app import create_app, create_bot, socket_mode
+from bot.cli import main
+from bot.config import Config
+from bot.standin import StandIn
+from tests.team import ADMIN, CHANNEL, GUEST, MIA, OUTSIDER, RAJ, STRANGER, ZOE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -43,4 +54,47 @@ def db(database_url):
 
 @pytest.fixture
 def scope(db):
-    return scopes.create(db, "default", {"channel": "CADS", "managers": "UMIA"})
+    return scopes.create(db, "default", {"channel": CHANNEL, "managers": MIA})
+
+
+@pytest.fixture
+def workspace():
+    """Slack with the team in it. No call may break Slack's rules."""
+    with StandIn() as slack:
+        for user in (MIA, RAJ, ZOE, ADMIN, GUEST, OUTSIDER, STRANGER):
+            kind = {"admin": user == ADMIN, "guest": user == GUEST, "outsider": user == OUTSIDER}
+            slack.add_user(user[1:].title(), id=user, **kind)
+        slack.add_channel("ads", [MIA, RAJ, ZOE, ADMIN, GUEST, OUTSIDER], id=CHANNEL)
+        yield slack
+        assert not slack.refusals
+
+
+@pytest.fixture
+def config(workspace):
+    return Config(workspace.bot_token, workspace.app_token, api_url=workspace.api_url)
+
+
+@pytest.fixture
+def bot(db, config):
+    running = create_bot(db, config)
+    yield running
+    running.finish()
+
+
+@pytest.fixture
+def slack(workspace, bot, config):
+    """The workspace with AdScope connected. The schedule runs only when a test ticks it."""
+    connection = ExitStack()
+    connection.enter_context(socket_mode(create_app(bot, config), config))
+    workspace.wait_until_connected()
+    yield workspace
+    # Closing waits up to three seconds for Slack to hang up, which the stand-in does only later.
+    Thread(target=connection.close).start()
+
+
+@pytest.fixture
+def adscope(database_url):
+    """Runs the command line; the result has `exit_code`, `stdout` and `stderr`."""
+    return lambda *words, **options: CliRunner().invoke(
+        main, [str(word) for word in words], catch_exceptions=False, **options
+    )

@@ -43,21 +43,15 @@ class Settings:
         return {key: _spell(getattr(self, key)) for key in _PARSERS}
 
 
-class SettingError(AdScopeError):
-    def __init__(self, key: str, message: str) -> None:
-        super().__init__(message)
-        self.key = key
-
-
 def parse(key: str, text: str) -> Any:
     if key not in _PARSERS:
-        raise SettingError(key, f"There is no setting “{key}”. Settings: {', '.join(_PARSERS)}.")
+        raise AdScopeError(f"There is no setting “{key}”. Settings: {', '.join(_PARSERS)}.")
     try:
         if len(text) > MAX_TEXT:
             raise ValueError(f"at most {MAX_TEXT:,} characters")
         return _PARSERS[key](text.strip())
     except ValueError as expected:
-        raise SettingError(key, f"“{text[:60]}” will not do for {key}: give {expected}.") from None
+        raise AdScopeError(f"“{text[:60]}” will not do for {key}: give {expected}.") from None
 
 
 def _spell(value: object) -> str:

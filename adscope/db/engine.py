@@ -8,10 +8,13 @@ from typing import Any
 
 from platformdirs import user_data_path
 from sqlalchemy import URL, Connection, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, OperationalError
 from sqlalchemy.orm import Session
 
 from adscope.core.errors import AdScopeError
+
+# Unreachable, locked, or out of disk.
+DatabaseUnavailable = OperationalError
 
 
 def configured_url() -> URL:

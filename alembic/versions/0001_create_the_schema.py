@@ -169,6 +169,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("scope_id", "rater", name=op.f("pk_subscribers")),
     )
     op.create_table(
+        "idle_days",
+        sa.Column("scope_id", sa.Integer(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("batch_id", sa.Integer(), nullable=False),
+        sa.Column("remind", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["batch_id"], ["batches.id"], name=op.f("fk_idle_days_batch_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["scope_id"], ["scopes.id"], name=op.f("fk_idle_days_scope_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("scope_id", "day", name=op.f("pk_idle_days")),
+    )
+    op.create_table(
         "import_pages",
         sa.Column("import_id", sa.Integer(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),

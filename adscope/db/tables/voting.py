@@ -65,3 +65,14 @@ class ClickRow(Base):
     vote: Mapped[Vote | None]
     clicked_at: Mapped[dt.datetime]
     state: Mapped[ClickState] = mapped_column(index=True)
+
+
+class IdleDayRow(Base):
+    """A day without a batch, because nobody had voted on the open one."""
+
+    __tablename__ = "idle_days"
+
+    scope_id: Mapped[ScopeId] = mapped_column(primary_key=True)
+    day: Mapped[dt.date] = mapped_column(primary_key=True)
+    batch_id: Mapped[int] = mapped_column(ForeignKey("batches.id", ondelete="CASCADE"))
+    remind: Mapped[bool]

@@ -1,0 +1,72 @@
+"""The Bolt app, with every feature attached."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from slack_bolt import App
+from slack_bolt.adapter.socket_mode import SocketModeHandler
+from slack_sdk.errors import SlackApiError
+
+from adscope.core.errors import AdScopeError
+from adscope.db.engine import Database
+from bot.config import Config
+from handlers import batches, daily, errors, help, setup, status, voting
+from handlers.bot import Bot
+from handlers.router import Router
+
+# Modules of `handlers`, each with a `register(router)`, in the order that help lists them.
+FEATURES = [
+    voting,
+    batches,
+    daily,
+    status,
+    setup,
+    help,
+]
+# Enough that 25 raters clicking at once do not queue for a thread.
+LISTENER_THREADS = 32
+
+
+def create_bot(db: Database, config: Config) -> Bot:
+    with _checking("SLACK_BOT_TOKEN"):
+        return Bot(db, config.bot_token, config.api_url)
+
+
+def create_app(bot: Bot, config: Config) -> App:
+    # Bolt reads these itself, and with the first two it would switch to OAuth.
+    for name in ("SLACK_CLIENT_ID", "SLACK_CLIENT_SECRET", "SLACK_BOT_TOKEN"):
+        os.environ.pop(name, None)
+    app = App(
+        client=bot.client,
+        signing_secret=config.signing_secret,
+        request_verification_enabled=not config.app_token,
+        # Listeners only store and hand over to a pool, so they run on the thread that acknowledges.
+        process_before_response=True,
+    )
+    router = Router(app, bot)
+    for feature in FEATURES:
+        feature.register(router)
+    return app
+
+
+@contextmanager
+def socket_mode(app: App, config: Config) -> Iterator[None]:
+    handler = SocketModeHandler(app, config.app_token, concurrency=LISTENER_THREADS)
+    try:
+        with _checking("SLACK_APP_TOKEN"):
+            handler.connect()  # type: ignore[no-untyped-call]
+        yield
+    finally:
+        handler.close()  # type: ignore[no-untyped-call]
+
+
+@contextmanager
+def _checking(variable: str) -> Iterator[None]:
+    try:
+        yield
+    except SlackApiError as error:
+        code = errors.slack_code(error) or "no reason given"
+        raise AdScopeError(f"Slack refused {variable} ({code}). Check its value.") from None
+    except OSError as error:
+        raise AdScopeError(f"Could not reach Slack: {error}. Check the network.") from None

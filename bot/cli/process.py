@@ -1,0 +1,27 @@
+"""Commands that run and prepare the process."""
+
+import click
+
+from bot.cli.common import database, say
+
+
+@click.command()
+def run() -> None:
+    """Run the bot and its schedule."""
+    from bot.config import from_environment
+    from bot.run import run
+
+    config = from_environment()
+    run(database(), config)
+
+
+@click.group()
+def db() -> None:
+    """Look after the database."""
+
+
+@db.command()
+def upgrade() -> None:
+    """Migrate the database. Every other command does so too, when it must."""
+    database()
+    say("The database is up to date.")

@@ -1,0 +1,57 @@
+"""Ticks once a minute. Each job works out from the database whether it is due."""
+
+import datetime as dt
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from adscope.db.tables.base import utcnow
+from adscope.services import scopes
+from adscope.services.scopes import Scope
+from handlers import batches, daily, errors, voting
+from handlers.bot import Bot
+
+log = logging.getLogger(__name__)
+
+# Run in this order for each scope that has a channel and is not paused. Safe to repeat.
+JOBS: list[Callable[[Bot, Scope, dt.datetime], None]] = [
+    voting.check_raters,
+    daily.start_day,
+    batches.deliver_overdue,
+]
+_STUCK_SECONDS = 15 * 60
+
+
+def tick(bot: Bot, now: dt.datetime) -> None:
+    for scope in scopes.every(bot.db):
+        if not scope.channel or scope.paused:
+            continue
+        for job in JOBS:
+            started = monotonic()
+            with errors.logged(f"{job.__name__} for scope {scope.name}"):
+                job(bot, scope, now)
+            if (seconds := monotonic() - started) > 1:
+                log.info("%s for scope %s took %.1f s", job.__name__, scope.name, seconds)
+
+
+@contextmanager
+def ticking(bot: Bot) -> Iterator[Callable[[], bool]]:
+    """Tick now, to catch up, and then on each minute. Yields a check that ticks still finish."""
+    finished = monotonic()
+
+    def run() -> None:
+        nonlocal finished
+        with errors.logged("The schedule"):
+            tick(bot, utcnow())
+            finished = monotonic()
+
+    scheduler = BackgroundScheduler(timezone=dt.UTC)
+    scheduler.add_job(run, "cron", second=0, next_run_time=utcnow(), misfire_grace_time=None)
+    scheduler.start()
+    try:
+        yield lambda: monotonic() - finished < _STUCK_SECONDS
+    finally:
+        scheduler.shutdown()
