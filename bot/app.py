@@ -55,6 +55,9 @@ def socket_mode(app: App, config: Config) -> Iterator[None]:
     handler = SocketModeHandler(app, config.app_token, concurrency=LISTENER_THREADS)
     try:
         with _checking("SLACK_APP_TOKEN"):
+            # Asked here, because the handler would log a refusal as well as raise it.
+            opened = app.client.apps_connections_open(app_token=config.app_token)
+            handler.client.wss_uri = opened["url"]
             handler.connect()  # type: ignore[no-untyped-call]
         yield
     finally:

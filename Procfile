@@ -1,0 +1,2 @@
+release: python -m bot db upgrade
+worker: python -m bot run
