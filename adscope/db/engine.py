@@ -42,7 +42,10 @@ def parse_url(text: str) -> URL:
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return url
     # The text is not repeated, because it may hold a password.
-    raise AdScopeError("DATABASE_URL must look like sqlite:///FILE or postgres://USER@HOST/NAME.")
+    raise AdScopeError(
+        "A database URL must look like sqlite:///FILE or postgres://USER@HOST/NAME. "
+        "Check DATABASE_URL."
+    )
 
 
 class Database:

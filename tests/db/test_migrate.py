@@ -38,7 +38,7 @@ def test_herokus_spelling_of_postgresql_is_understood():
 
 @pytest.mark.parametrize("url", ["mysql://u:secret@h/d", "secret", "sqlite://"])
 def test_other_databases_are_refused_without_repeating_the_password(url):
-    with pytest.raises(AdScopeError, match="DATABASE_URL must look like") as error:
+    with pytest.raises(AdScopeError, match="URL must look like") as error:
         parse_url(url)
     assert "secret" not in str(error.value)
 
