@@ -18,7 +18,7 @@ from handlers.router import Router
 
 # The message is beyond reach for good, so its outcome cannot be shown.
 _MESSAGE_GONE = ("message_not_found", "cant_update_message", "edit_window_closed")
-_CHANNEL_GONE = ("channel_not_found", "not_in_channel", "is_archived")
+_CHANNEL_GONE = ("channel_not_found", "not_in_channel", "is_archived", "restricted_action")
 
 
 def register(router: Router) -> None:
@@ -51,7 +51,14 @@ def close(request: Request) -> None:
 
 def deliver_overdue(bot: Bot, scope: Scope, now: dt.datetime | None = None) -> None:
     for batch_id in batches.unshown_ids(bot.db, scope.id):
-        deliver(bot, scope, batch_id)
+        try:
+            deliver(bot, scope, batch_id)
+        except SlackApiError as error:
+            if errors.slack_code(error) in _CHANNEL_GONE:
+                warning = blocks.cannot_post(scope.channel, errors.explain(error) or "")
+                for manager in scope.settings.managers:
+                    dm_once(bot, scope, f"cannot-post:{batch_id}", manager, warning)
+            raise
 
 
 def deliver(bot: Bot, scope: Scope, batch_id: int) -> bool:
@@ -61,10 +68,12 @@ def deliver(bot: Bot, scope: Scope, batch_id: int) -> bool:
     if closed:
         for pane in both:
             _show_outcome(bot, scope, pane)
-    elif both[0].channel == scope.channel:
+    else:
         with errors.logged("Reading the roster"):
             bot.roster.warm(scope.channel)
-        if not all(post_once(bot, scope, _key(pane), blocks.post(pane)) for pane in both):
+        if not all(
+            post_once(bot, scope, _key(pane), blocks.post(pane), pane.channel) for pane in both
+        ):
             return False
         if both[0].day:
             _send_ballots(bot, scope, batch_id)
@@ -89,4 +98,4 @@ def _send_ballots(bot: Bot, scope: Scope, batch_id: int) -> None:
 
 
 def _key(pane: Pane) -> str:
-    return f"batch:{pane.batch_id}:{pane.side}"
+    return f"batch:{pane.batch_id}:{pane.side}:{pane.channel}"

@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
+from urllib.error import URLError
 
 from slack_sdk.errors import SlackApiError
 
@@ -11,13 +13,15 @@ from adscope.db.engine import DatabaseUnavailable
 from handlers.request import Call
 
 log = logging.getLogger(__name__)
+_quiet_until: dict[str, float] = {}
 
-INVITE_ME = "AdScope is not in this channel. Type `/invite @AdScope` there, then try again."
+INVITE_ME = "AdScope is not in the channel. Type `/invite @AdScope` there to carry on."
 _REINSTALL = "Ask whoever runs AdScope to run `adscope doctor`."
+_SLACK_DOWN = "Slack did not answer AdScope. Try again in a minute."
 _SLACK_SAYS = {
     "channel_not_found": INVITE_ME,
     "not_in_channel": INVITE_ME,
-    "is_archived": "The channel is archived. Unarchive it, then try again.",
+    "is_archived": "The channel is archived. Unarchive it to carry on.",
     "restricted_action": "The channel's posting permissions keep AdScope out. Allow it to post.",
     "expired_trigger_id": "Slack would not wait for the dialog. Please try again.",
     "ratelimited": "Slack asked AdScope to slow down. Try again in a minute.",
@@ -33,10 +37,19 @@ def explain(error: Exception) -> str | None:
     if isinstance(error, AdScopeError):
         return str(error)
     if isinstance(error, SlackApiError):
-        return _SLACK_SAYS.get(slack_code(error))
+        return _SLACK_DOWN if is_passing(error) else _SLACK_SAYS.get(slack_code(error))
+    if isinstance(error, ConnectionError | TimeoutError | URLError):
+        return _SLACK_DOWN
     if isinstance(error, DatabaseUnavailable):
         return "AdScope could not use its database, so nothing was saved. Try again in a minute."
     return None
+
+
+def is_passing(error: Exception) -> bool:
+    """A dropped connection or a fault on Slack's side, which is worth another try at once."""
+    if isinstance(error, SlackApiError):
+        return int(getattr(error.response, "status_code", 0)) >= 500
+    return isinstance(error, ConnectionError)
 
 
 def slack_code(error: SlackApiError) -> str:
@@ -66,10 +79,13 @@ def reported_to(call: Call) -> Iterator[None]:
 
 @contextmanager
 def logged(what: str) -> Iterator[None]:
-    """For work that nobody is waiting on."""
+    """For work that nobody is waiting on. A lasting fault is logged hourly, not at every tick."""
     try:
         yield
     except Exception as error:
         sentence = explain(error)
-        expected = sentence and not isinstance(error, DatabaseUnavailable)
-        log.error("%s failed. %s", what, sentence or "", exc_info=not expected)
+        cause = slack_code(error) if isinstance(error, SlackApiError) else repr(error)[:200]
+        line = f"{what} failed ({cause}). {sentence or ''}"
+        if monotonic() >= _quiet_until.get(line, 0):
+            _quiet_until[line] = monotonic() + 3600
+            log.error("%s", line, exc_info=sentence is None)

@@ -1,6 +1,7 @@
 """Posting a message exactly once, across restarts, dropped connections and processes."""
 
 import datetime as dt
+import time
 
 from slack_sdk.errors import SlackApiError
 
@@ -13,11 +14,22 @@ from handlers.roster import Role
 
 _EVENT_TYPE = "adscope_post"
 _CLOCK_SKEW = dt.timedelta(minutes=5)
+# Lets a post that did get through reach the channel's history before we look for it there.
+_SETTLE_SECONDS = 1
 
 
 def post_once(bot: Bot, scope: Scope, key: str, message: Message, channel: str = "") -> str | None:
     """The message's timestamp, whoever posted it; None while another process is posting it."""
-    channel = channel or scope.channel
+    try:
+        return _attempt(bot, scope, key, message, channel or scope.channel)
+    except (SlackApiError, ConnectionError) as error:
+        if not errors.is_passing(error):
+            raise
+    time.sleep(_SETTLE_SECONDS)
+    return _attempt(bot, scope, key, message, channel or scope.channel)
+
+
+def _attempt(bot: Bot, scope: Scope, key: str, message: Message, channel: str) -> str | None:
     claim = claims.take(bot.db, scope.id, key)
     if claim is None:
         return claims.result(bot.db, scope.id, key)

@@ -39,7 +39,6 @@ def _note_if_idle(session: Session, scope: Scope, day: dt.date) -> IdleDayRow | 
     waiting = session.scalar(
         select(func.max(BatchRow.id)).where(
             BatchRow.scope_id == scope.id,
-            BatchRow.channel == scope.channel,
             BatchRow.created_at < midnight,
             votes.OPEN,
         )

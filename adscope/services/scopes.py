@@ -14,6 +14,7 @@ from adscope.db.engine import Database
 from adscope.db.tables.imports import ImportRow, ImportState
 from adscope.db.tables.queries import QueryRow
 from adscope.db.tables.scopes import ScopeRow
+from adscope.db.tables.voting import BatchRow
 
 _GONE = "This scope has been deleted. `/adscope setup` makes a new one."
 _TAKEN = "That channel already has a scope. One channel serves one scope."
@@ -99,6 +100,10 @@ def configure(db: Database, scope_id: int, changes: Mapping[str, str]) -> Scope:
             if (after := before.changed(changes)) != before:
                 _store(row, after)
                 row.edition += 1
+            if after.channel != before.channel:
+                # Open batches follow the scope, and are posted afresh in its new channel.
+                still_open = update(BatchRow).filter_by(scope_id=scope_id, closed_at=None)
+                session.execute(still_open.values(channel=after.channel, shown=False))
             if after.campaigns != before.campaigns:
                 # recount.catch_up then brings the queries' totals into line.
                 row.revision += 1

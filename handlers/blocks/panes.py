@@ -96,6 +96,11 @@ def reminder(scope_id: int, batch_id: int) -> Message:
     return Message(text, [kit.section(text), kit.actions(show_ballot_button(scope_id, batch_id))])
 
 
+def cannot_post(channel: str, remedy: str) -> Message:
+    text = f"A batch is waiting, but it cannot be posted in <#{channel}>."
+    return Message(text, [kit.section(f"{text} {remedy}")])
+
+
 def show_ballot_button(scope_id: int, batch_id: int, side: Side | None = None) -> Block:
     """Without a side, it shows both panes."""
     return kit.button("Show my ballot", Action.SHOW_BALLOT, scope_id, f"{batch_id}:{side or ''}")

@@ -7,7 +7,7 @@ from adscope.db.engine import Database
 from adscope.services import batches, claims, closing, scopes
 from bot.app import create_bot
 from bot.scheduler import tick
-from bot.standin import DROPPED, RATE_LIMITED, SERVER_ERROR
+from bot.standin import BOT_USER, DROPPED, RATE_LIMITED, SERVER_ERROR
 from tests.team import CHANNEL, MIA, RAJ, add_account, ask, next_batch, queries_in
 
 MONDAY = dt.datetime(2030, 1, 7, 9, tzinfo=dt.UTC)
@@ -76,7 +76,7 @@ def test_a_failed_post_ends_in_one_batch_with_live_buttons(db, scope, bot, slack
 def test_a_post_whose_process_died_is_taken_over(db, scope, bot, slack, monkeypatch):
     batch_id = batches.open_batch(db, scope.id)
     monkeypatch.setattr(claims, "LEASE", dt.timedelta(0))
-    claims.take(db, scope.id, f"batch:{batch_id}:include")
+    claims.take(db, scope.id, f"batch:{batch_id}:include:{CHANNEL}")
     tick(bot, MONDAY - MINUTE)
     assert titles(slack) == ONE_BATCH
 
@@ -120,3 +120,29 @@ def test_asking_again_after_a_failed_post_brings_the_same_batch(db, scope, slack
     assert "/invite @AdScope" in ask(slack, RAJ, "next").plain
     next_batch(slack)
     assert len(batches.open_ids(db, scope.id)) == 1
+
+
+def test_an_open_batch_follows_the_scope_to_a_new_channel(db, scope, bot, slack):
+    scopes.configure(db, scope.id, {"channel": "CTYPO"})
+    tick(bot, MONDAY)
+    scopes.configure(db, scope.id, {"channel": CHANNEL})
+    tick(bot, MONDAY + MINUTE)
+    assert titles(slack) == ONE_BATCH
+
+
+def test_managers_hear_once_that_the_bot_was_removed_and_the_batch_waits(bot, slack):
+    slack.channels[CHANNEL].members.remove(BOT_USER)
+    tick(bot, MONDAY)
+    tick(bot, MONDAY + MINUTE)
+    assert ["/invite @AdScope" in dm.plain for dm in slack.dms(MIA)] == [True]
+    slack.channels[CHANNEL].members.append(BOT_USER)
+    tick(bot, MONDAY + 2 * MINUTE)
+    assert titles(slack) == ONE_BATCH
+
+
+def test_a_revoked_token_is_one_line_in_the_log(bot, slack, caplog):
+    slack.fail("chat.postMessage", "token_revoked", times=3)
+    for minute in range(3):
+        tick(bot, MONDAY + minute * MINUTE)
+    assert ["token was revoked" in line for line in caplog.messages] == [True]
+    assert slack.bot_token not in caplog.text
