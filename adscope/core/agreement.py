@@ -71,7 +71,6 @@ class Team:
 class Pair:
     raters: tuple[int, int]
     items: int
-    observed: float
     cohen: float | None
     scott: float | None
 
@@ -120,7 +119,7 @@ def pairs(ratings: Ratings) -> list[Pair]:
     cohen = _beyond_chance(observed, (first * second).sum(axis=2))
     scott = _beyond_chance(observed, (((first + second) / 2) ** 2).sum(axis=2))
     return [
-        Pair(two, int(shared[two]), float(observed[two]), *map(_defined, (cohen[two], scott[two])))
+        Pair(two, int(shared[two]), _defined(cohen[two]), _defined(scott[two]))
         for two in combinations(range(len(tables)), 2)
         if shared[two]
     ]
@@ -143,6 +142,15 @@ def against_the_rest(ratings: Ratings, lenient: int) -> dict[int, tuple[float, f
         int(rater): (float(agreeing[rater] / items[rater]), float(gaps[rater] / items[rater]))
         for rater in np.flatnonzero(items)
     }
+
+
+def commonest_clash(ratings: Ratings) -> tuple[int, int, float] | None:
+    """The two classes that raters most often split between, and their share of all such splits."""
+    clashes = np.triu(ratings.counts.T @ ratings.counts, 1)
+    if not clashes.any():
+        return None
+    first, second = divmod(int(clashes.argmax()), ratings.classes)
+    return first, second, float(clashes.max() / clashes.sum())
 
 
 def band(kappa: float) -> str:

@@ -15,19 +15,15 @@ from adscope.core.labels import Label, Side, Vote
 from adscope.core.periods import Step
 from adscope.db.engine import Database
 from adscope.db.tables.base import utcnow
-from adscope.db.tables.queries import QueryRow
-from adscope.db.tables.voting import BatchRow, SuggestionRow
-from adscope.services import votes
+from adscope.db.tables.voting import BatchRow
+from adscope.services import pool, votes
 from adscope.services.scopes import Scope
 from adscope.services.votes import CastVote
 
 LABELS = tuple(Label)
-_CHOICE = {(vote, side): LABELS.index(vote.label(side)) for vote in Vote for side in Side}
-
 # A query that is back in an open batch hides its earlier votes too: they would sway the new ones.
-NOT_BEING_VOTED_ON = QueryRow.id.not_in(
-    select(SuggestionRow.query_id).join(BatchRow).where(votes.OPEN).correlate(None)
-)
+REVEALED = ~pool.IN_OPEN_BATCH
+_CHOICE = {(vote, side): LABELS.index(vote.label(side)) for vote in Vote for side in Side}
 
 
 @dataclass(frozen=True)
@@ -55,8 +51,21 @@ class Report:
     labels: Figures
     suggestions: Figures
     raters: Sequence[Rater]
+    # The two labels that people most often split between, and their share of all disagreements.
+    clash: tuple[Label, Label, float] | None
     step: Step
     trend: Mapping[dt.date, float]
+
+    def who(self, pair: Pair) -> list[str]:
+        return [self.raters[place].id for place in pair.raters]
+
+    def pairs(self) -> list[tuple[Pair, Pair]]:
+        """Each pair on labels and on suggestions, those who agree least first."""
+        approving = {pair.raters: pair for pair in self.suggestions.pairs}
+        return [
+            (pair, approving.get(pair.raters) or Pair(pair.raters, 0, None, None))
+            for pair in sorted(self.labels.pairs, key=lambda pair: (pair.cohen is None, pair.cohen))
+        ]
 
     def as_seen_by(self, rater: str) -> "Report":
         """For someone who is not a manager: the team's figures and their own."""
@@ -74,12 +83,14 @@ def report(db: Database, scope: Scope, days: int | None, *, blind: bool = True) 
         cast = _counted(session, scope, days, blind)
         step, starts = batch_steps(session, scope, cast)
     names, labels, suggestions = tabulate(cast)
+    clash = agreement.commonest_clash(labels)
     return Report(
         days=days,
         votes=len(cast),
         labels=_figures(labels),
         suggestions=_figures(suggestions),
         raters=_raters(names, labels, suggestions),
+        clash=clash and (LABELS[clash[0]], LABELS[clash[1]], clash[2]),
         step=step,
         trend=_trend(cast, labels, starts),
     )
@@ -120,7 +131,7 @@ def batch_steps(
 
 
 def _counted(session: Session, scope: Scope, days: int | None, blind: bool) -> list[CastVote]:
-    where: list[ColumnElement[bool]] = [NOT_BEING_VOTED_ON] if blind else []
+    where: list[ColumnElement[bool]] = [REVEALED] if blind else []
     if days:
         where.append(votes.OPEN | (BatchRow.closed_at > utcnow() - dt.timedelta(days)))
     return votes.newest(votes.read(session, scope.id, *where))

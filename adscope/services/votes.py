@@ -75,3 +75,11 @@ def labels_by_query(votes: Iterable[CastVote]) -> dict[int, list[Label]]:
     for vote in newest(votes):
         labels[vote.query_id].append(vote.label)
     return dict(labels)
+
+
+def as_table(votes: Iterable[CastVote]) -> tuple[list[str], Iterable[tuple[object, ...]]]:
+    """The header and rows of the votes CSV."""
+    return ["query", "rater", "suggested", "vote", "label", "batch", "time"], (
+        (v.query, v.rater, v.suggested, v.vote, v.label, v.batch_id, v.clicked_at.isoformat())
+        for v in votes
+    )

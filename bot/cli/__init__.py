@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from adscope.core.errors import AdScopeError
-from bot.cli import process, scope
+from bot.cli import agreement, process, scope
 
 
 class _Commands(click.Group):
@@ -36,6 +36,7 @@ class _Commands(click.Group):
         scope.queries,
         scope.votes,
         scope.close,
+        agreement.agreement,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -43,13 +43,7 @@ def votes(scope_name: str) -> None:
     from adscope.services import votes
 
     db, scope = open_scope(scope_name)
-    print_csv(
-        ["query", "rater", "suggested", "vote", "label", "batch", "time"],
-        (
-            (v.query, v.rater, v.suggested, v.vote, v.label, v.batch_id, v.clicked_at.isoformat())
-            for v in votes.current(db, scope.id)
-        ),
-    )
+    print_csv(*votes.as_table(votes.current(db, scope.id)))
 
 
 @click.command()

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from adscope.core.people import alias_name
+
 Block = dict[str, Any]
 
 MAX_QUERY = 200
@@ -66,7 +68,12 @@ def span(text: str, **style: bool) -> Block:
 
 
 def mention(user: str) -> Block:
-    return {"type": "user", "user_id": user}
+    return span(name) if (name := alias_name(user)) else {"type": "user", "user_id": user}
+
+
+def person(user: str) -> str:
+    """A mention in mrkdwn, or the alias of someone anonymised."""
+    return alias_name(user) or f"<@{user}>"
 
 
 def rich(*parts: str | Block) -> Block:
