@@ -11,7 +11,7 @@ from slack_sdk.errors import SlackApiError
 from adscope.core.errors import AdScopeError
 from adscope.db.engine import Database
 from bot.config import Config
-from handlers import agreement, batches, daily, errors, help, setup, status, voting
+from handlers import agreement, batches, daily, errors, help, setup, status, voting, why
 from handlers.bot import Bot
 from handlers.router import Router
 
@@ -22,6 +22,7 @@ FEATURES = [
     daily,
     status,
     agreement,
+    why,
     setup,
     help,
 ]

@@ -11,7 +11,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from adscope.db.tables.base import utcnow
 from adscope.services import scopes
 from adscope.services.scopes import Scope
-from handlers import batches, daily, errors, voting
+from handlers import batches, daily, errors, voting, why
 from handlers.bot import Bot
 
 log = logging.getLogger(__name__)
@@ -21,6 +21,7 @@ JOBS: list[Callable[[Bot, Scope, dt.datetime], None]] = [
     voting.check_raters,
     daily.start_day,
     batches.deliver_overdue,
+    why.fill_vectors,
 ]
 _STUCK_SECONDS = 15 * 60
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from adscope.core.errors import AdScopeError
 from adscope.core.settings import Settings, parse, timezones
-from adscope.services import configuring, scopes
+from adscope.services import configuring, scopes, vectors
 from handlers import access, errors
 from handlers.blocks import setup as blocks
 from handlers.blocks.setup import Dialog
@@ -52,6 +52,8 @@ def change(request: Request) -> None:
         changes["managers"] = request.user
     scope = configuring.change(request.db, request.scope.id, changes)
     request.reply(f"Saved. {schedule(scope.settings)}")
+    if trouble := vectors.follow(request.db, scope.id, changes):
+        request.reply(trouble)
 
 
 def _name_of_own_channel(call: Call) -> str:

@@ -13,6 +13,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 from sqlalchemy import create_engine
 
+from adscope.core.settings import Settings
 from adscope.db.engine import Database, parse_url
 from adscope.db.migrate import upgrade
 from adscope.services import scopes
@@ -20,10 +21,22 @@ from bot.app import create_app, create_bot, socket_mode
 from bot.cli import main
 from bot.config import Config
 from bot.standin import StandIn
+from tests.encoders import make_hub_cache
 from tests.team import ADMIN, CHANNEL, GUEST, MIA, OUTSIDER, RAJ, STRANGER, ZOE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def real_environment(tmp_path_factory):
+    """A tiny encoder stands in for the default one, offline. Yields the variables as they were."""
+    before = dict(os.environ)
+    cache = make_hub_cache(tmp_path_factory.mktemp("hub"), Settings.encoder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HF_HUB_CACHE", str(cache))
+        patch.setenv("HF_HUB_OFFLINE", "1")
+        yield before
 
 
 @pytest.fixture

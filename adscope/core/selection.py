@@ -3,12 +3,25 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import solve_triangular
 
+from adscope.core import twins
 from adscope.core.labels import Side
 from adscope.core.models.base import Model, Ranking
-from adscope.core.models.corpus import Rows
+from adscope.core.models.corpus import Floats, Rows
+from adscope.core.ted import Design
+
+Mask = NDArray[np.bool_]
 
 PANE = 10
+# TED weighs this many unlabeled queries, given at most this many labeled ones.
+SAMPLE = 800
+GIVEN = 800
+# Each end of the ranking puts this many queries forward for its half of a pane.
+FRONT = 100
+# Two queries whose scores are this correlated say the same thing.
+DUPLICATE = 0.75
 
 
 class Choice(NamedTuple):
@@ -18,13 +31,21 @@ class Choice(NamedTuple):
     close_call: bool
 
 
-def select(model: Model, pool: Rows, method: str) -> list[Choice]:
-    """A batch from the pool: the inclusion pane, then the exclusion pane, each surest first."""
+def select(model: Model, pool: Rows, method: str, stakes: Floats | None = None) -> list[Choice]:
+    """A batch from the pool: the inclusion pane, then the exclusion pane, each surest first.
+
+    `stakes` holds each row's spend, in average clicks.
+    """
     ranking = model.ranking()
-    if len(pool) > 2 * PANE:
-        ranked = pool[np.argsort(ranking.rsv[pool], kind="stable")]
-        pool = np.concatenate([ranked[:PANE], ranked[-PANE:]])
-    return _panes(pool, ranking)
+    ranked = pool[np.argsort(-ranking.rsv[pool], kind="stable")]
+    if len(pool) <= 2 * PANE:
+        return _panes(ranked, ranking)
+    if method == "extremes":
+        return _panes(np.concatenate([ranked[:PANE], ranked[-PANE:]]), ranking)
+    if method == "informative":
+        return _panes(_informative(model, ranked), ranking)
+    money = np.zeros(len(pool)) if stakes is None else stakes[ranked]
+    return _panes(_balanced(model, ranked, 1 + money), ranking)
 
 
 def _panes(rows: Rows, ranking: Ranking) -> list[Choice]:
@@ -36,3 +57,95 @@ def _panes(rows: Rows, ranking: Ranking) -> list[Choice]:
         *(Choice(row, Side.INCLUDE, row not in above) for row in ranked[:half]),
         *(Choice(row, Side.EXCLUDE, row in above) for row in reversed(ranked[half:])),
     ]
+
+
+def _informative(model: Model, ranked: Rows) -> Rows:
+    rows = ranked[_sample(_doubt(model.ranking(), ranked), SAMPLE)]
+    shortlist = _Shortlist(model, rows)
+    for _ in range(2 * PANE):
+        shortlist.take_informative(np.ones(len(rows), dtype=bool))
+    return rows[shortlist.taken]
+
+
+def _balanced(model: Model, ranked: Rows, worth: Floats) -> Rows:
+    """Half of each pane from its end of the ranking, and half by TED from its side."""
+    ranking = model.ranking()
+    above = int((ranking.rsv[ranked] > ranking.threshold).sum())
+    # A side that runs short borrows the nearest ranks, with some to spare for duplicates.
+    room = min(2 * PANE, len(ranked) // 2)
+    cut = above if PANE <= above <= len(ranked) - PANE else np.clip(above, room, len(ranked) - room)
+    # From 1 at either end of the ranking to 0 where the sides meet.
+    outer = np.concatenate([np.linspace(1, 0, cut), np.linspace(0, 1, len(ranked) - cut)])
+    claim = worth * outer**4
+    doubt = _doubt(ranking, ranked) * worth
+
+    chosen = []
+    for side in np.split(np.arange(len(ranked)), [cut]):
+        chosen.append(side[np.argsort(-claim[side], kind="stable")[:FRONT]])
+        chosen.append(side[_sample(doubt[side], FRONT)])
+    places = np.unique(np.concatenate([*chosen, _sample(doubt, SAMPLE - 2 * FRONT)]))
+
+    shortlist = _Shortlist(model, ranked[places], worth[places])
+    for turn in range(PANE):
+        for among in (places < cut, places >= cut):
+            if turn < PANE // 2:
+                shortlist.take_strongest(among, claim[places])
+            else:
+                shortlist.take_informative(among)
+    return np.take(ranked, places[shortlist.taken])
+
+
+class _Shortlist:
+    """Queries taken one at a time, each in the light of those before it."""
+
+    def __init__(self, model: Model, rows: Rows, worth: Floats | float = 1.0) -> None:
+        self.taken: list[int] = []
+        ranking = model.ranking()
+        labeled, _, weights = model.evidence()
+        # A label that the model would have guessed anyway tells it next to nothing.
+        information = weights * _doubt(ranking, labeled)
+        given = np.argsort(-information, kind="stable")[:GIVEN]
+        kernel = model.kernel(np.concatenate([rows, labeled[given]]))
+        size = len(rows)
+        self._prior = kernel[:size, :size]
+        noisy = kernel[size:, size:] + np.diag(1 / information[given])
+        known = solve_triangular(np.linalg.cholesky(noisy), kernel[size:, :size], lower=True)
+        doubt = _doubt(ranking, rows)
+        self._design = Design(self._prior - known.T @ known, 1 / doubt, np.sqrt(doubt))
+        self._bonus = np.sqrt(worth)
+        self._texts = [model.corpus.texts[row] for row in rows]
+        self._spellings: set[str] = set()
+        # Each query's highest correlation with one already taken.
+        self._overlap = np.zeros(size)
+
+    def take_strongest(self, among: Mask, claim: Floats) -> None:
+        self._take(among, claim * (1 - self._overlap))
+
+    def take_informative(self, among: Mask) -> None:
+        self._take(among, self._design.gains() * self._bonus)
+
+    def _take(self, among: Mask, merit: Floats) -> None:
+        """The best query that repeats none taken; or, if they all do, the best."""
+        free = np.setdiff1d(np.flatnonzero(among), self.taken)
+        order: list[int] = free[np.argsort(-merit[free], kind="stable")].tolist()
+        item = next(filter(self._is_new, order), order[0])
+        self.taken.append(item)
+        self._design.take(item)
+        self._spellings |= twins.spellings(self._texts[item])
+        spread = np.sqrt(self._prior.diagonal() + 1e-9)
+        self._overlap = np.maximum(self._overlap, self._prior[item] / spread / spread[item])
+
+    def _is_new(self, item: int) -> bool:
+        distinct = bool(self._overlap[item] < DUPLICATE)
+        return distinct and self._spellings.isdisjoint(twins.spellings(self._texts[item]))
+
+
+def _doubt(ranking: Ranking, rows: Rows) -> Floats:
+    p = ranking.probability(ranking.rsv[rows])
+    return p * (1 - p) + 1e-6
+
+
+def _sample(weights: Floats, size: int) -> Rows:
+    """Positions drawn without replacement. Seeded: the same state gives the same batch."""
+    keys = np.random.default_rng(0).exponential(size=len(weights)) / weights
+    return np.argpartition(keys, size)[:size] if size < len(keys) else np.arange(len(keys))

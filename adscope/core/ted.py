@@ -23,17 +23,15 @@ class Design:
         size = len(covariance)
         self._covariance = np.array(covariance, dtype=float)
         self._noise = np.broadcast_to(noise, size)
-        self._importance = np.broadcast_to(importance, size)
+        self._importance = np.ones(size) * importance
         self._free = np.ones(size, dtype=bool)
 
-    def best(self, among: NDArray[np.bool_] | bool = True) -> int | None:
-        """The most informative item not yet taken, or None if there is none."""
-        allowed = self._free & among
-        if not allowed.any():
-            return None
-        explained = np.einsum("ij,ij,j->i", self._covariance, self._covariance, self._importance)
-        gain = explained / (self._covariance.diagonal() + self._noise)
-        return int(np.where(allowed, gain, -np.inf).argmax())
+    def gains(self) -> Floats:
+        """How much variance each item's label would remove. A taken item's is minus infinity."""
+        explained = np.square(self._covariance) @ self._importance
+        return np.where(
+            self._free, explained / (self._covariance.diagonal() + self._noise), -np.inf
+        )
 
     def take(self, item: int) -> None:
         """Go on as if this item had been labeled."""
@@ -42,8 +40,9 @@ class Design:
         self._free[item] = False
 
     def pick(self, count: int) -> list[int]:
-        picked: list[int] = []
-        while len(picked) < count and (item := self.best()) is not None:
-            self.take(item)
-            picked.append(item)
+        """Take the most informative items, as many as are left."""
+        picked = []
+        for _ in range(min(count, int(self._free.sum()))):
+            picked.append(int(self.gains().argmax()))
+            self.take(picked[-1])
         return picked

@@ -18,7 +18,7 @@ from adscope.db.tables.base import utcnow
 from adscope.db.tables.imports import ImportRow, ImportState
 from adscope.db.tables.queries import QueryRow
 from adscope.db.tables.scopes import ScopeRow
-from adscope.services import recount, scopes, stored_reports
+from adscope.services import recount, scopes, stored_reports, vectors
 from adscope.services.stored_reports import Import
 from adscope.sources.reports.options import Options
 
@@ -93,6 +93,7 @@ def take_in(
     finally:
         _discard(db, ImportRow.id.in_(readings))
     recount.catch_up(db, scope_id, lambda done: progress(f"Counted {done:,} queries"))
+    trouble = vectors.fill(db, scope_id, progress)
     total = _present(db, scope_id)
     overlaps = [each.partial_overlaps for each in listing(db, scope_id) if each.id in readings]
     outcome = Outcome(
@@ -100,6 +101,7 @@ def take_in(
         queries=total,
         new_queries=max(total - before, 0),
         partial_overlaps=max(overlaps, default=0),
+        notes=(trouble,) if trouble else (),
     )
     return Imported(scope_id, outcome)
 

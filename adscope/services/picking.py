@@ -3,9 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+from sqlalchemy import or_, select
+
 from adscope.core import selection
 from adscope.core.labels import Side
+from adscope.core.models.corpus import Floats
 from adscope.db.engine import Database
+from adscope.db.tables.queries import QueryRow
 from adscope.services import scoring
 
 
@@ -14,6 +19,7 @@ class Pick:
     query_id: int
     side: Side
     rsv: float
+    probability: float
     close_call: bool
     # (word, weight), strongest first. The query's overall meaning is named `base.MEANING`.
     drivers: list[tuple[str, float]]
@@ -32,15 +38,36 @@ def pick(db: Database, scope_id: int, pool_ids: Iterable[int]) -> Picks:
     with scoring.current(db, scope_id) as learner:
         model = learner.model
         ranking = model.ranking()
-        chosen = selection.select(model, learner.rows(pool_ids), learner.scope.settings.selection)
+        pool, method = learner.rows(pool_ids), learner.scope.settings.selection
+        chosen = selection.select(model, pool, method, _stakes(db, learner))
         rows = tuple(
             Pick(
                 int(learner.query_ids[row]),
                 side,
                 float(ranking.rsv[row]),
+                float(ranking.probability(ranking.rsv[row])),
                 close_call,
-                model.explain(model.corpus.texts[row]).drivers(side),
+                model.explain(model.corpus.texts[row], model.corpus.vectors[row]).drivers(side),
             )
             for row, side, close_call in chosen
         )
         return Picks(ranking.threshold, model.early, rows)
+
+
+def _stakes(db: Database, learner: scoring.Learner) -> Floats:
+    """Each query's spend in average clicks, or its clicks if no report gave a cost."""
+    with db.read() as session:
+        clicked = session.connection().execute(
+            select(QueryRow.id, QueryRow.cost, QueryRow.clicks).where(
+                QueryRow.scope_id == learner.scope.id,
+                QueryRow.present,
+                or_(QueryRow.cost > 0, QueryRow.clicks > 0),
+            )
+        )
+        figures = np.fromiter(map(tuple, clicked), (float, 3))
+    ids, cost, clicks = np.nan_to_num(figures).clip(min=0).T
+    spend = cost * clicks.clip(min=1).sum() / cost.sum() if cost.any() else clicks
+    stakes = np.zeros(len(learner.query_ids))
+    held = np.isin(ids, learner.query_ids)
+    stakes[learner.query_ids.searchsorted(ids[held])] = spend[held]
+    return stakes

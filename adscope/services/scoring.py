@@ -6,19 +6,27 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import func, or_, select
 from sqlalchemy.orm import Session
 
+from adscope.core.consensus import Decision
+from adscope.core.labels import Status
 from adscope.core.models.base import Model
-from adscope.core.models.corpus import Corpus, Floats, Rows
+from adscope.core.models.corpus import Corpus, Floats, Profile, Rows
+from adscope.core.models.hybrid import Hybrid
 from adscope.core.models.thesis import Thesis
 from adscope.db.engine import Database
 from adscope.db.tables.queries import QueryRow
-from adscope.services import evidence, scopes
+from adscope.services import evidence, scopes, vectors
 from adscope.services.scopes import Scope
 
-# The cache holds this many queries in all, or one scope of any size.
-CACHED_QUERIES = 300_000
+MODELS: dict[str, type[Model]] = {"hybrid": Hybrid, "thesis": Thesis}
+
+# The cache holds about this much, or one scope of any size.
+CACHE_BYTES = 200_000_000
+_BYTES_PER_SCOPE = 10_000_000
+_BYTES_PER_QUERY = 600
+_BYTES_PER_LABEL = 5000
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,8 @@ class Learner:
     query_ids: Rows
     model: Model
     surprising_clicks: float | None
+    # How many queries the reports give as relevant, and as non-relevant.
+    reported: tuple[int, int]
 
     def rows(self, query_ids: Iterable[int]) -> Rows:
         """The model's rows for those of the queries that it holds, in order."""
@@ -49,19 +59,22 @@ class Learner:
 
 @dataclass
 class _Slot:
-    lock: threading.RLock = field(default_factory=threading.RLock)
+    lock: threading.Lock = field(default_factory=threading.Lock)
     learner: Learner | None = None
     size: int = 0
 
 
 _slots: dict[tuple[Database, int], _Slot] = {}
 _slots_lock = threading.Lock()
+# Rebuilds take turns, so that their memory does not add up.
+_rebuilding = threading.Lock()
 
 
 def learn(db: Database, scope_id: int) -> None:
-    """Bring this process's model up to date with the database."""
-    with current(db, scope_id):
-        pass
+    """Stream the latest votes into this process's model, if it holds one. It never rebuilds."""
+    if slot := _slots.get((db, scope_id)):
+        with slot.lock, db.read() as session:
+            _catch_up(session, scope_id, slot)
 
 
 def scores(db: Database, scope_id: int) -> Scores:
@@ -84,55 +97,85 @@ def current(db: Database, scope_id: int) -> Iterator[Learner]:
         # Putting it back last keeps the slots in order of use.
         slot = _slots[db, scope_id] = _slots.pop((db, scope_id), _Slot())
     with slot.lock:
-        # Out of the slot meanwhile, so that a failure leaves no half-taught model behind.
-        learner, slot.learner = slot.learner, None
         with db.read() as session:
-            scope = scopes.load(session, scope_id)
-            if learner and learner.scope.edition == scope.edition:
-                _catch_up(session, scope, learner)
-            else:
-                del learner
-                learner = _rebuild(session, scope, slot)
-        slot.learner = learner
+            if learner := _catch_up(session, scope_id, slot):
+                _weigh_background(session, learner)
+        if not learner:
+            with _rebuilding, db.read() as session:
+                learner = _rebuild(session, scopes.load(session, scope_id), slot)
+                _weigh_background(session, learner)
+            slot.learner = learner
         yield learner
 
 
-def _catch_up(session: Session, scope: Scope, learner: Learner) -> None:
-    if scope.revision != learner.scope.revision:
+def _catch_up(session: Session, scope_id: int, slot: _Slot) -> Learner | None:
+    """None, and an empty slot, if only a rebuild will do."""
+    # Out of the slot meanwhile, so that a failure leaves no half-taught model behind.
+    learner, slot.learner = slot.learner, None
+    scope = scopes.load(session, scope_id)
+    if not learner or scope.edition != learner.scope.edition:
+        return None
+    if scope.revision < learner.scope.revision:
+        return None  # The database has been restored from a backup.
+    if scope.revision > learner.scope.revision:
         changes = evidence.examples(
             session, scope, learner.surprising_clicks, learner.scope.revision
         )
         for query_id, example in changes.items():
-            learner.model.learn(int(learner.query_ids.searchsorted(query_id)), example)
-    learner.scope = scope
+            row = int(learner.query_ids.searchsorted(query_id))
+            if query_id not in learner.query_ids[row : row + 1]:
+                return None
+            learner.model.learn(row, example)
+    learner.scope, slot.learner = scope, learner
+    return learner
+
+
+def _weigh_background(session: Session, learner: Learner) -> None:
+    relevant, non_relevant = learner.reported
+    decided = select(func.count()).where(
+        QueryRow.scope_id == learner.scope.id,
+        QueryRow.revision > 0,
+        QueryRow.decision == Decision.NON_RELEVANT,
+    )
+    learner.model.lean_on_background(relevant, non_relevant + (session.scalar(decided) or 0))
 
 
 def _rebuild(session: Session, scope: Scope, slot: _Slot) -> Learner:
-    ids, texts = [], []
-    for query_id, text in session.connection().execute(
-        select(QueryRow.id, QueryRow.text)
-        .where(QueryRow.scope_id == scope.id, QueryRow.present)
-        .order_by(QueryRow.id)
-        .execution_options(yield_per=5000)
-    ):
-        ids.append(query_id)
-        texts.append(text)
-    _make_room(slot, len(ids))
-    query_ids = np.array(ids, dtype=np.int64)
-    query_ids.setflags(write=False)
+    present = (QueryRow.scope_id == scope.id, QueryRow.present)
+    good = or_(QueryRow.converted, QueryRow.status == Status.ADDED)
+    bad = ~QueryRow.converted & (QueryRow.status == Status.EXCLUDED)
+    size, relevant, non_relevant = session.execute(
+        select(func.count(), func.count().filter(good), func.count().filter(bad)).where(*present)
+    ).one()
     surprising = evidence.surprising_clicks(session, scope)
-    examples = {
-        int(query_ids.searchsorted(query_id)): example
-        for query_id, example in evidence.examples(session, scope, surprising).items()
-        if example
-    }
-    return Learner(scope, query_ids, Thesis(Corpus(texts), examples), surprising)
+    by_id = evidence.examples(session, scope, surprising)
+    _make_room(slot, _BYTES_PER_SCOPE + _BYTES_PER_QUERY * size + _BYTES_PER_LABEL * len(by_id))
+
+    query_ids = np.empty(size, dtype=np.int64)
+    texts: list[str] = []
+    in_order = select(QueryRow.id, QueryRow.text).where(*present).order_by(QueryRow.id)
+    for part in (
+        session.connection().execute(in_order.execution_options(yield_per=5000)).partitions()
+    ):
+        ids, words = zip(*part, strict=True)
+        query_ids[len(texts) : len(texts) + len(ids)] = ids
+        texts += words
+    query_ids.setflags(write=False)
+    rows = query_ids.searchsorted(list(by_id)).tolist()
+    examples = {row: found for row, found in zip(rows, by_id.values(), strict=True) if found}
+
+    stored, settings = vectors.load(session, scope, query_ids), scope.settings
+    corpus = Corpus(
+        texts, stored.queries, Profile(settings.about, stored.about, settings.protected)
+    )
+    model = MODELS[settings.model](corpus, examples)
+    return Learner(scope, query_ids, model, surprising, (relevant, non_relevant))
 
 
-def _make_room(slot: _Slot, queries: int) -> None:
+def _make_room(slot: _Slot, size: int) -> None:
     """Forget the models used longest ago. A thread that is using one keeps it until done."""
     with _slots_lock:
-        slot.size = queries + 1000
+        slot.size = size
         for key, other in list(_slots.items()):
-            if other is not slot and sum(s.size for s in _slots.values()) > CACHED_QUERIES:
+            if other is not slot and sum(each.size for each in _slots.values()) > CACHE_BYTES:
                 del _slots[key]

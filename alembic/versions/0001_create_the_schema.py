@@ -55,6 +55,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("scope_id", "key", name=op.f("pk_claims")),
     )
     op.create_table(
+        "encodings",
+        sa.Column("scope_id", sa.Integer(), nullable=False),
+        sa.Column("encoder", sa.Text(), nullable=False),
+        sa.Column("last_block", sa.Integer(), nullable=False),
+        sa.Column("about", sa.Text(), nullable=False),
+        sa.Column("about_vector", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["scope_id"], ["scopes.id"], name=op.f("fk_encodings_scope_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("scope_id", name=op.f("pk_encodings")),
+    )
+    op.create_table(
         "imports",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("scope_id", sa.Integer(), nullable=True),
@@ -169,6 +181,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("scope_id", "rater", name=op.f("pk_subscribers")),
     )
     op.create_table(
+        "vector_blocks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("scope_id", sa.Integer(), nullable=False),
+        sa.Column("encoder", sa.Text(), nullable=False),
+        sa.Column("query_ids", sa.LargeBinary(), nullable=False),
+        sa.Column("vectors", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["scope_id"], ["scopes.id"], name=op.f("fk_vector_blocks_scope_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_vector_blocks")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("vector_blocks", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_vector_blocks_scope_id"), ["scope_id"], unique=False)
+
+    op.create_table(
         "idle_days",
         sa.Column("scope_id", sa.Integer(), nullable=False),
         sa.Column("day", sa.Date(), nullable=False),
@@ -208,6 +236,7 @@ def upgrade() -> None:
             nullable=False,
         ),
         sa.Column("rsv", sa.Double(), nullable=False),
+        sa.Column("probability", sa.Double(), nullable=False),
         sa.Column("drivers", sa.JSON(), nullable=False),
         sa.Column("close_call", sa.Boolean(), nullable=False),
         sa.Column("clicks", sa.BigInteger(), nullable=True),

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from adscope.core.errors import AdScopeError
-from bot.cli import agreement, process, scope
+from bot.cli import agreement, model, process, scope
 
 
 class _Commands(click.Group):
@@ -37,6 +37,8 @@ class _Commands(click.Group):
         scope.votes,
         scope.close,
         agreement.agreement,
+        model.evaluate,
+        model.encode,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -11,7 +11,7 @@ from bot.cli.common import database, open_scope, print_csv, say, scope_option
 def config(assignments: tuple[str, ...], scope_name: str) -> None:
     """Show or change a scope's settings, creating the scope if need be."""
     from adscope.core.settings import Settings
-    from adscope.services import configuring, scopes
+    from adscope.services import configuring, scopes, vectors
 
     changes = {}
     for assignment in assignments:
@@ -22,6 +22,8 @@ def config(assignments: tuple[str, ...], scope_name: str) -> None:
     Settings().changed(changes)  # A mistake must not leave a new scope behind.
     db = database()
     scope = configuring.change(db, scopes.ensure(db, scope_name).id, changes)
+    if trouble := vectors.follow(db, scope.id, changes, say):
+        say(trouble)
     for key, value in scope.settings.as_text().items():
         click.echo(f"{key}={value}")
 

@@ -8,10 +8,12 @@ import numpy as np
 from scipy.special import expit
 
 from adscope.core.labels import Example, Side
-from adscope.core.models.corpus import Corpus, Floats, Rows
+from adscope.core.models.corpus import Corpus, Floats, Rows, Vectors
 
 # Stands among a row's driving words for its meaning as a whole. No word holds a space.
 MEANING = "(overall meaning)"
+# A part this small beside the strongest drove nothing.
+_SLIGHT = 0.05
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,17 @@ class Explanation:
     def rsv(self) -> float:
         return sum(weight for _, weight in self.words) + self.meaning + self.baseline
 
+    @property
+    def ranked(self) -> list[tuple[str, float]]:
+        """The words and the meaning, the strongest first."""
+        parts = [*self.words, (MEANING, self.meaning)] if self.meaning else self.words
+        return sorted(parts, key=lambda part: -abs(part[1]))
+
     def drivers(self, side: Side, limit: int = 3) -> list[tuple[str, float]]:
         """The parts that push hardest towards that side; failing any, the hardest against."""
-        parts = [*self.words, (MEANING, self.meaning)] if self.meaning else list(self.words)
-        parts.sort(key=lambda part: -abs(part[1]))
-        towards = [part for part in parts if (part[1] > 0) == (side is Side.INCLUDE)]
-        return [(word, round(weight, 2)) for word, weight in (towards or parts)[:limit]]
+        parts = [part for part in self.ranked if (part[1] > 0) == (side is Side.INCLUDE)]
+        parts = (parts or self.ranked)[:limit]
+        return [(word, round(w, 2)) for word, w in parts if abs(w) >= _SLIGHT * abs(parts[0][1])]
 
 
 class Model(ABC):
@@ -85,9 +92,19 @@ class Model(ABC):
         table = np.array([self.examples[row] for row in rows], dtype=float).reshape(-1, 2)
         return np.array(rows, dtype=np.int64), table[:, 0], table[:, 1]
 
+    def lean_on_background(self, relevant: int, non_relevant: int) -> None:  # noqa: B027
+        """Say how many labels of each kind are final, for a model that weighs its background.
+
+        Open votes are left out, so that a vote changes nothing but its own query's evidence.
+        """
+
     @abstractmethod
-    def explain(self, text: str) -> Explanation:
+    def explain(self, text: str, vector: Vectors | None = None) -> Explanation:
         """Score any text, part by part."""
+
+    @abstractmethod
+    def kernel(self, rows: Rows) -> Floats:
+        """How these queries' scores vary together, before any label."""
 
     @abstractmethod
     def _update(self, row: int, old: Example | None, new: Example | None) -> None: ...

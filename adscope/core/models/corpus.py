@@ -1,8 +1,9 @@
 """A scope's queries, as the models read them. A query is known by its row."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import chain, count
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,26 +11,67 @@ from scipy.sparse import csr_array
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.int64]
+# One encoder vector, or one per row. Only the direction counts, and all zeros means none.
+Vectors = NDArray[np.int8]
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What the advertiser says of the business."""
+
+    about: str = ""
+    about_vector: Vectors | None = None
+    protected: tuple[str, ...] = ()
 
 
 class Corpus:
-    def __init__(self, texts: Sequence[str]) -> None:
+    def __init__(
+        self, texts: Sequence[str], vectors: Vectors | None = None, profile: Profile | None = None
+    ) -> None:
         self.texts = texts
-        numbering: dict[str, int] = defaultdict(count().__next__)
-        words = chain.from_iterable(map(str.split, texts))
-        tokens = np.fromiter(map(numbering.__getitem__, words), np.int32)
-        lengths = np.fromiter(map(len, map(str.split, texts)), np.int32, len(texts))
-        starts = np.concatenate([[0], lengths.cumsum()]).astype(np.int32)
-        self.vocabulary = dict(numbering)
-        # One row per query, with a 1 for each word that it holds.
-        self.words = csr_array(
-            (np.ones(len(tokens)), tokens, starts), shape=(len(texts), len(numbering))
-        )
-        self.words.sum_duplicates()
-        self.words.data[:] = 1
+        self.vectors = np.zeros((len(texts), 0), np.int8) if vectors is None else vectors
+        self.profile = profile or Profile()
+        self.vocabulary, self.words = incidence(map(str.split, texts))
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def words_of(self, row: int) -> NDArray[np.int32]:
         return self.words.indices[self.words.indptr[row] : self.words.indptr[row + 1]]
+
+    def likeness(self, text: str, vector: Vectors | None, rows: Rows) -> Floats:
+        """A text's cosine with each row: of their meanings where both have one, else of words."""
+        words = set(text.split())
+        held = self.words[rows]
+        shared = held[:, [self.vocabulary[w] for w in words if w in self.vocabulary]].sum(axis=1)
+        cosine = np.asarray(shared / np.sqrt(np.maximum(held.sum(axis=1) * len(words), 1)))
+        if vector is not None and vector.any():
+            others = self.vectors[rows]
+            return np.where(others.any(axis=1), unit(others) @ unit(vector), cosine)
+        return cosine
+
+
+def incidence(documents: Iterable[Sequence[str]]) -> tuple[dict[str, int], csr_array]:
+    """Each term's column, and a matrix with a 1 where a document holds a term."""
+    columns: dict[str, int] = defaultdict(count().__next__)
+    lengths = [0]
+
+    def terms() -> Iterator[str]:
+        for document in documents:
+            lengths.append(len(document))
+            yield from document
+
+    indices = np.fromiter(map(columns.__getitem__, terms()), np.int32)
+    starts = np.cumsum(lengths, dtype=np.int32)
+    shape = (len(lengths) - 1, len(columns))
+    matrix = csr_array((np.ones(len(indices)), indices, starts), shape=shape)
+    matrix.sum_duplicates()
+    matrix.data[:] = 1
+    return dict(columns), matrix
+
+
+def unit(vectors: Vectors | NDArray[np.float32]) -> NDArray[np.float32]:
+    """Each vector at length 1. A zero vector stays zero."""
+    scaled = vectors.astype(np.float32)
+    scaled /= np.sqrt(np.einsum("...i,...i", scaled, scaled) + 1e-12)[..., None]
+    return scaled

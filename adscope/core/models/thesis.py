@@ -10,13 +10,16 @@ import numpy as np
 from adscope.core.labels import Example
 from adscope.core.models.base import Explanation, Model, Ranking
 from adscope.core.models.calibration import fit_line
-from adscope.core.models.corpus import Corpus, Floats, Rows
+from adscope.core.models.corpus import Corpus, Floats, Rows, Vectors
 
-SMOOTHING = 0.5
 # What an unlabeled query adds to the relevant and the non-relevant counts. The second is u's
-# weak background. The first centres p's prior on the account's own words: with a flat prior
-# and few labels, the longest and oddest queries would rank highest.
-BACKGROUND = np.array([0.06, 0.05])
+# weak background. The first starts p from the account's own words: without it, an account
+# with few labels would rank its commonest words lowest.
+BACKGROUND = np.array([0.02, 0.05])
+# A word that nobody has judged leans a little to non-relevant, the rarer the more.
+SMOOTHING = np.array([0.8, 1.0])
+# The thesis has no uncertainty; selection needs some idea of it.
+RSV_VARIANCE = 20.0
 
 
 def _shares(example: Example | None) -> Floats:
@@ -28,7 +31,9 @@ def _shares(example: Example | None) -> Floats:
 
 def _log_odds_ratio(holding: Floats, totals: Floats) -> Floats:
     """Equation 3.1, from each class's count of queries with the word and of all queries."""
-    odds = np.log((holding + SMOOTHING) / (totals - holding + SMOOTHING))
+    # Split by class size: equal halves would make every rare word vote for the rarer class.
+    smoothing = SMOOTHING * (totals + 0.5) / (totals.sum(axis=-1, keepdims=True) + 1)
+    odds = np.log((holding + smoothing) / (totals - holding + 0.5))
     return np.asarray(odds[..., 0] - odds[..., 1])
 
 
@@ -41,14 +46,18 @@ class Thesis(Model):
         self._holding: Floats = corpus.words.T @ shares
         self._totals: Floats = shares.sum(axis=0)
 
-    def explain(self, text: str) -> Explanation:
+    def explain(self, text: str, vector: Vectors | None = None) -> Explanation:
         weights = []
         for word in dict.fromkeys(text.split()):
             column = self.corpus.vocabulary.get(word)
-            known = column is not None
-            weight = _log_odds_ratio(self._holding[column], self._totals) if known else 0.0
-            weights.append((word, float(weight)))
+            holding = np.zeros(2) if column is None else self._holding[column]
+            weights.append((word, float(_log_odds_ratio(holding, self._totals))))
         return Explanation(tuple(weights))
+
+    def kernel(self, rows: Rows) -> Floats:
+        words = self.corpus.words[rows]
+        scale = np.sqrt(RSV_VARIANCE / np.maximum(words.sum(axis=1), 1))
+        return np.asarray((words @ words.T).toarray() * np.outer(scale, scale))
 
     def _update(self, row: int, old: Example | None, new: Example | None) -> None:
         change = _shares(new) - _shares(old)

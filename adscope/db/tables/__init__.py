@@ -3,4 +3,5 @@
 from adscope.db.tables import imports as imports
 from adscope.db.tables import queries as queries
 from adscope.db.tables import scopes as scopes
+from adscope.db.tables import vectors as vectors
 from adscope.db.tables import voting as voting

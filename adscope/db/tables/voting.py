@@ -37,6 +37,7 @@ class SuggestionRow(Base):
     query_id: Mapped[QueryId] = mapped_column(index=True)
     side: Mapped[Side]
     rsv: Mapped[float]
+    probability: Mapped[float] = mapped_column(default=0.5)
     drivers: Mapped[list[tuple[str, float]]] = mapped_column(JSON)
     close_call: Mapped[bool]
     clicks: Mapped[int | None] = mapped_column(BigInteger)
