@@ -29,7 +29,7 @@ def test_a_manager_gets_the_verdict_first_then_pairs_and_charts(history, slack):
     assert [file.name for file in files_for(slack, MIA)] == ["pairs.png", "kappa.png"]
     assert "Mia and Raj, 1.00" in slack.calls_to("files.getUploadURLExternal")[0].args["alt_txt"]
     assert "Scott's pi" in slack.reply_to(slack.click(MIA, answer, "Each pair"), "Each pair").plain
-    assert "stricter by" in slack.reply_to(slack.click(MIA, answer, "Each person"), "Zoe").plain
+    assert "stricter by" in slack.reply_to(slack.click(MIA, answer, "Each person"), ZOE).plain
 
 
 def test_a_member_sees_the_team_and_themselves_only(history, slack):
