@@ -11,6 +11,7 @@ from adscope.core.labels import Side
 from adscope.core.models.base import Model, Ranking
 from adscope.core.models.corpus import Floats, Rows
 from adscope.core.ted import Design
+from adscope.core.text import holds_term
 
 Mask = NDArray[np.bool_]
 
@@ -69,30 +70,48 @@ def _informative(model: Model, ranked: Rows) -> Rows:
 
 def _balanced(model: Model, ranked: Rows, worth: Floats) -> Rows:
     """Half of each pane from its end of the ranking, and half by TED from its side."""
-    ranking = model.ranking()
-    above = int((ranking.rsv[ranked] > ranking.threshold).sum())
-    # A side that runs short borrows the nearest ranks, with some to spare for duplicates.
-    room = min(2 * PANE, len(ranked) // 2)
-    cut = above if PANE <= above <= len(ranked) - PANE else np.clip(above, room, len(ranked) - room)
-    # From 1 at either end of the ranking to 0 where the sides meet.
-    outer = np.concatenate([np.linspace(1, 0, cut), np.linspace(0, 1, len(ranked) - cut)])
-    claim = worth * outer**4
-    doubt = _doubt(ranking, ranked) * worth
+    top, bottom = _sides(model, ranked)
+    # The most extreme queries that matter: a hundred clicks' spend reaches halfway in.
+    claim = np.zeros(len(ranked))
+    for side in (top, bottom):
+        claim[side] = worth[side] * np.linspace(1, 0, len(side)) ** 7
+    doubt = _doubt(model.ranking(), ranked) * worth
 
-    chosen = []
-    for side in np.split(np.arange(len(ranked)), [cut]):
+    both = np.concatenate([top, bottom])
+    chosen = [both[_sample(doubt[both], SAMPLE - 2 * FRONT)]]
+    for side in (top, bottom):
         chosen.append(side[np.argsort(-claim[side], kind="stable")[:FRONT]])
         chosen.append(side[_sample(doubt[side], FRONT)])
-    places = np.unique(np.concatenate([*chosen, _sample(doubt, SAMPLE - 2 * FRONT)]))
+    places = np.unique(np.concatenate(chosen))
+
+    # Excluding a protected term would only raise a dispute, so it is the last resort.
+    texts, protected = model.corpus.texts, model.corpus.profile.protected
+    including, excluding = places < len(top), places >= len(top)
+    safe = excluding & [not holds_term(texts[row], protected) for row in ranked[places]]
 
     shortlist = _Shortlist(model, ranked[places], worth[places])
     for turn in range(PANE):
-        for among in (places < cut, places >= cut):
+        for among in (including, safe if safe.sum() >= PANE else excluding):
             if turn < PANE // 2:
                 shortlist.take_strongest(among, claim[places])
             else:
                 shortlist.take_informative(among)
     return np.take(ranked, places[shortlist.taken])
+
+
+def _sides(model: Model, ranked: Rows) -> tuple[Rows, Rows]:
+    """The places in the ranking that each pane may draw on, from its end inwards."""
+    ranking, size = model.ranking(), len(ranked)
+    above = int((ranking.rsv[ranked] > ranking.threshold).sum())
+    # A side that runs short borrows the nearest ranks, with some to spare for duplicates.
+    room = min(2 * PANE, size // 2)
+    if not PANE <= above <= size - PANE:
+        above = min(max(above, room), size - room)
+    below = size - above
+    if model.early:
+        # The threshold is still a guess, and a wrong negative costs customers.
+        below = min(below, max(size // 5, room))
+    return np.arange(above), size - 1 - np.arange(below)
 
 
 class _Shortlist:

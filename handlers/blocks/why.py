@@ -64,9 +64,9 @@ def _verdict(score: Score) -> str:
 def _parts(score: Score) -> str:
     parts = score.parts[:_PARTS]
     if rest := score.parts[_PARTS:]:
-        parts.append(("(other words)", sum(weight for _, weight in rest)))
+        parts.append(("other words", sum(weight for _, weight in rest)))
     if score.baseline:
-        parts.append(("(where every query starts)", score.baseline))
+        parts.append(("where every query starts", score.baseline))
     return " · ".join(f"{kit.shorten(word, 40)} {weight:+.2f}" for word, weight in parts)
 
 

@@ -10,10 +10,11 @@ from scipy.special import expit
 from adscope.core.labels import Example, Side
 from adscope.core.models.corpus import Corpus, Floats, Rows, Vectors
 
-# Stands among a row's driving words for its meaning as a whole. No word holds a space.
-MEANING = "(overall meaning)"
-# A part this small beside the strongest drove nothing.
-_SLIGHT = 0.05
+# These stand among a row's driving words, none of which holds a space.
+MEANING = "overall meaning"
+_BY_DEFAULT = {Side.INCLUDE: "little against it", Side.EXCLUDE: "little in its favor"}
+# A part of an RSV that is smaller than this drove nothing.
+_SLIGHT = 0.1
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,13 @@ class Explanation:
         return sorted(parts, key=lambda part: -abs(part[1]))
 
     def drivers(self, side: Side, limit: int = 3) -> list[tuple[str, float]]:
-        """The parts that push hardest towards that side; failing any, the hardest against."""
-        parts = [part for part in self.ranked if (part[1] > 0) == (side is Side.INCLUDE)]
-        parts = (parts or self.ranked)[:limit]
-        return [(word, round(w, 2)) for word, w in parts if abs(w) >= _SLIGHT * abs(parts[0][1])]
+        """The parts that push hardest towards that side."""
+        sign = 1 if side is Side.INCLUDE else -1
+        parts = [(name, weight) for name, weight in self.ranked if sign * weight >= _SLIGHT]
+        if not parts and sign * self.baseline >= _SLIGHT:
+            parts = [(_BY_DEFAULT[side], self.baseline)]
+        parts = parts or sorted(self.ranked, key=lambda part: -sign * part[1])[:1]
+        return [(name, round(weight, 2)) for name, weight in parts[:limit]]
 
 
 class Model(ABC):

@@ -23,9 +23,6 @@ MEANING = 25.0
 # Until labels say otherwise, a query near the account's topic, in its usual words, is relevant.
 TOPIC_PRIOR = 0.8
 USUAL_PRIOR = 0.5
-# What the `about` text and each protected term count for, in labels.
-ABOUT = Example(1.0, 2.0)
-PROTECTED = Example(1.0, 1.0)
 
 # Scoring takes a time in proportion to queries × landmarks, so large scopes get half.
 LANDMARKS = 1024
@@ -62,10 +59,10 @@ class Hybrid(Model):
         self.lean_on_background(0, 0)
 
     def lean_on_background(self, relevant: int, non_relevant: int) -> None:
-        # Enough to offset a few relevant labels, far less than many, and fading as real
-        # non-relevant ones arrive.
+        # Half a label for each of a few relevant ones, far less for each of many, and fading
+        # as real non-relevant ones arrive.
         known = relevant + self._hinted
-        total = (0.1 + min(known, 3 * sqrt(known))) * 10 / (10 + non_relevant)
+        total = (0.1 + 3 * known / sqrt(known + 30)) * 10 / (10 + non_relevant)
         weight = min(total / max(len(self._background), 1), 0.25)
         if weight != self._background_weight:
             self._background_weight, self._ranking = weight, None
@@ -98,17 +95,15 @@ class Hybrid(Model):
         rsv += self._spelling.scores(weights[self._words])
         return Ranking(rsv + weights[self._baseline] * sqrt(BASELINE), threshold=0.0, slope=1.0)
 
-    def _take_hints(self) -> float:
-        """Learn from the profile, and return how many labels it counts for."""
+    def _take_hints(self) -> int:
+        """The `about` text and each protected term count as a relevant label. Returns how many."""
         profile = self.corpus.profile
-        hints: list[tuple[str, Vectors | None, Example]] = [
-            (term, None, PROTECTED) for term in profile.protected
-        ]
+        hints = [self._of_text(term, None) for term in profile.protected]
         if profile.about:
-            hints.append((normalise(profile.about), profile.about_vector, ABOUT))
-        for number, (text, vector, example) in enumerate(hints):
-            self._posterior.hold(("hint", number), self._of_text(text, vector), example)
-        return sum(example.weight for _, _, example in hints)
+            hints.append(self._of_text(normalise(profile.about), profile.about_vector))
+        for number, features in enumerate(hints):
+            self._posterior.hold(("hint", number), features, Example(1.0))
+        return len(hints)
 
     def _of_text(self, text: str, vector: Vectors | None) -> Features:
         dense = np.zeros(self._baseline + 1, np.float32)

@@ -46,7 +46,7 @@ class Meaning:
         points = unit(landmarks)
         # One more than their number, lest a lone landmark be centred to nothing.
         self._centre = points.sum(axis=0) / (len(points) + 1)
-        self._topic = unit(self._centre if about is None else about)
+        self._topic = unit(unit(self._centre) + (0 if about is None else 2 * unit(about)))
         on_topic = points @ self._topic
         self._usual = float(on_topic.sum() / max(len(points), 1))
         self._spread = max(float(on_topic.std()), 0.05) if len(points) else 1.0

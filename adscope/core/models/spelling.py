@@ -24,7 +24,7 @@ def _runs(word: str) -> list[str]:
 
 
 class Spelling:
-    """A query's features are the sum of its words', scaled to a prior variance of `variance`."""
+    """A query's features are the sum of its words', with a prior variance near `variance`."""
 
     def __init__(self, corpus: Corpus, variance: float) -> None:
         self._corpus = corpus
@@ -36,7 +36,9 @@ class Spelling:
         runs = runs * (self._scale * self._rarity / np.sqrt(runs.sum(axis=1)))[:, None]
         usual = csr_array((self._usual_rarity - self._rarity)[:, None])
         self._by_word = csr_array(hstack([usual, runs]))
-        self._lengths = np.sqrt(corpus.words @ self._rarity**2 + 1e-12)
+        # One usual word is added to each length, or a lone common word would score wildly.
+        self._padding = max(self._usual_rarity, 1) ** 2
+        self._lengths = np.sqrt(self._padding + corpus.words @ self._rarity**2)
         self.size = 1 + len(self._columns)
 
     def of_rows(self, rows: Rows) -> csr_array:
@@ -65,7 +67,7 @@ class Spelling:
         rarities = {
             w: float(self._rarity[known[w]]) if w in known else unseen for w in text.split()
         }
-        length = sqrt(sum(rarity**2 for rarity in rarities.values()))
+        length = sqrt(self._padding + sum(rarity**2 for rarity in rarities.values()))
         features = {}
         for word, rarity in rarities.items():
             runs = dict.fromkeys(_runs(word))
