@@ -3,9 +3,9 @@
 import datetime as dt
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 
-from adscope.core.labels import Status
-from adscope.core.reports import DAWN, Kind, Report
+from adscope.core.reports import DAWN, Kind, Report, Rows
 
 
 @dataclass(frozen=True)
@@ -45,29 +45,29 @@ def reading_of(
     report: Report, import_id: int, wanted: Callable[[str | None], bool], choosy: bool
 ) -> Reading:
     """`wanted` tells the scope's campaigns, and `choosy` that they are not simply all."""
-    rows = [row for row in report.rows if wanted(row.campaign)] if choosy else report.rows
+    rows = Rows.of(row for row in report.rows if wanted(row.campaign)) if choosy else report.rows
     kept = len(rows) + sum(wanted(keyword.campaign) for keyword in report.keywords)
     skipped = dict(report.skipped)
     if outside := len(report.rows) + len(report.keywords) - kept:
         skipped["outside the campaigns that this scope is set to"] = outside
-    converted = {row.query for row in rows if row.conversions}
-    added = {row.query for row in rows if row.status == Status.ADDED} - converted
-    excluded = {row.query for row in rows if row.status == Status.EXCLUDED} - converted - added
-    costs = [row.cost for row in rows if row.cost is not None]
+    queries, statuses = rows.columns["query"], rows.columns["status"]
+    converted = set(compress(queries, rows.columns["conversions"]))
+    added = set(compress(queries, (status == "added" for status in statuses))) - converted
+    excluded = set(compress(queries, (status == "excluded" for status in statuses)))
     return Reading(
         import_id=import_id,
         name=report.name,
         kind=report.kind,
         rows=kept,
-        queries=len({row.query for row in rows}),
+        queries=len(set(queries)),
         start=report.start,
         end=report.end,
-        cost=sum(costs) if costs else None,
+        cost=rows.total("cost"),
         currency=report.currency,
         hidden_share=report.hidden_share,
         converted=len(converted),
         added=len(added),
-        excluded=len(excluded),
+        excluded=len(excluded - converted - added),
         skipped=skipped,
         notes=(*report.notes, *_gaps(report, choosy, kept)),
     )
@@ -89,15 +89,15 @@ def _gaps(report: Report, choosy: bool, kept: int) -> list[str]:
             "I found no dates in it, so I take it to overlap every earlier report: "
             "its figures are never added to theirs."
         )
-    if all(row.conversions is None for row in report.rows):
+    if report.rows.total("conversions") is None:
         notes.append(
             "It gives no conversions. Download it with that column, so that I can protect "
             "the queries that bring customers."
         )
-    if choosy and all(row.campaign is None for row in report.rows):
+    if choosy and not report.campaigns:
         notes.append("It has no campaign column, so the campaigns setting could not narrow it.")
-    elif not kept:
-        names = sorted({row.campaign or "" for row in report.rows})
+    elif choosy and not kept:
+        names = report.campaigns
         notes.append(
             f"None of its campaigns is in the campaigns setting. It has: {', '.join(names[:10])}."
         )

@@ -13,7 +13,7 @@ from adscope.core.labels import Status
 from adscope.core.reports import DAWN, FIGURES, Row
 
 _COLUMNS = [Row._fields.index(figure) for figure in FIGURES]
-_STATUSES = {status.value: status for status in Status}
+_STATUSES: dict[str | None, Status] = {status.value: status for status in Status}
 
 
 class Period(NamedTuple):
@@ -46,10 +46,8 @@ def recency(period: Period, import_id: int) -> tuple[int, int, int]:
 
 
 def tally(history: History) -> Tally:
-    if len(history) == 1 and len(rows := history[0][1]) == 1:  # by far the commonest
-        _, _, _, _, _, impressions, clicks, cost, conversions, status = rows[0]
-        converted = bool(conversions)
-        return Tally(impressions, clicks, cost, conversions, converted, _STATUSES.get(status or ""))
+    if len(history) == 1:
+        return _plain_sum(history[0][1])
     totals: list[Any] = []
     left_out = False
     settled: dict[tuple[bool, ...], list[Row]] = {}
@@ -60,8 +58,7 @@ def tally(history: History) -> Tally:
         if known not in settled:
             settled[known], partial = _counted(history, column)
             left_out |= partial
-        values: list[Any] = [row[column] for row in settled[known]]
-        totals.append(round(sum(values), 6) if values else None)
+        totals.append(_sum([row[column] for row in settled[known]]))
     impressions, clicks, cost, conversions = totals
     converted = bool(conversions) or _conversion_stands(history)
     return Tally(impressions, clicks, cost, conversions, converted, _status(history), left_out)
@@ -86,6 +83,23 @@ def apart(periods: Iterable[Period]) -> list[bool]:
         kept.append(not days & taken)
         taken |= days if kept[-1] else 0
     return kept
+
+
+def _plain_sum(rows: Sequence[Row]) -> Tally:
+    """Of one report's rows. Most queries have no more, and most of those have one row."""
+    if len(rows) == 1:
+        _, _, _, _, _, impressions, clicks, cost, conversions, said = rows[0]
+        status = _STATUSES.get(said)
+    else:
+        *figures, statuses = list(zip(*rows, strict=True))[_COLUMNS[0] :]
+        impressions, clicks, cost, conversions = map(_sum, figures)
+        status = _strongest(statuses)
+    return Tally(impressions, clicks, cost, conversions, bool(conversions), status)
+
+
+def _sum(values: Sequence[Any]) -> Any:
+    known = [value for value in values if value is not None] if None in values else values
+    return round(sum(known), 6) if known else None
 
 
 @lru_cache(maxsize=4096)
@@ -115,8 +129,6 @@ class _Calendar:
 
 def _counted(history: History, column: int) -> tuple[list[Row], bool]:
     """The rows that count towards one figure, and whether the others had days of their own."""
-    if len(history) == 1:
-        return [row for row in history[0][1] if row[column] is not None], False
     counted: list[Row] = []
     taken, reported, dropped = _Calendar(), _Calendar(), []
     for period, rows in history:
@@ -166,8 +178,13 @@ def _status(history: History) -> Status | None:
             for row in rows
             if row.status and not any(_may_be(newer, *_place(row)) for newer in heard)
         ]
-    said = {row.status for row in current}
-    return next((status for status in (Status.ADDED, Status.EXCLUDED) if status in said), None)
+    return _strongest([row.status for row in current])
+
+
+def _strongest(statuses: Sequence[str | None]) -> Status | None:
+    if Status.ADDED in statuses:
+        return Status.ADDED
+    return Status.EXCLUDED if Status.EXCLUDED in statuses else None
 
 
 def _place(row: Row) -> tuple[str | None, str | None]:

@@ -1,9 +1,10 @@
 """What a broker's report says, whether it came from a file or an API."""
 
 import datetime as dt
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from adscope.core.labels import Match
 
@@ -36,6 +37,31 @@ class Row(NamedTuple):
     status: str | None = None
 
 
+class Rows:
+    """Many rows, kept column by column: a fraction of the memory, and no work for the collector."""
+
+    def __init__(self, columns: Sequence[list[Any]]) -> None:
+        self.columns = dict(zip(Row._fields, columns, strict=True))
+
+    @classmethod
+    def of(cls, rows: Iterable[Row] = ()) -> "Rows":
+        columns: list[list[Any]] = [[] for _ in Row._fields]
+        for row in rows:
+            for column, value in zip(columns, row, strict=True):
+                column.append(value)
+        return cls(columns)
+
+    def __len__(self) -> int:
+        return len(self.columns["query"])
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(Row._make, zip(*self.columns.values(), strict=True))
+
+    def total(self, figure: str) -> float | None:
+        known = [value for value in self.columns[figure] if value is not None]
+        return round(sum(known), 6) if known else None
+
+
 class Keyword(NamedTuple):
     """A keyword or negative in the ad account. With no campaign, it may apply to any."""
 
@@ -50,7 +76,7 @@ class Keyword(NamedTuple):
 class Report:
     name: str
     kind: Kind = Kind.TERMS
-    rows: list[Row] = field(default_factory=list)
+    rows: Rows = field(default_factory=Rows.of)
     keywords: list[Keyword] = field(default_factory=list)
     # Each campaign and a negative keyword list that is attached to it.
     attached_lists: tuple[tuple[str, str], ...] = ()
@@ -65,3 +91,8 @@ class Report:
     notes: tuple[str, ...] = ()
     # Equal for the same file read the same way. Without one, a report is always new.
     fingerprint: str | None = None
+
+    @property
+    def campaigns(self) -> list[str]:
+        names = {*self.rows.columns["campaign"], *(keyword.campaign for keyword in self.keywords)}
+        return sorted(filter(None, names))

@@ -84,7 +84,7 @@ def take_in(
         for report in reports:
             import_id = _stage(db, report, today, by)
             readings[import_id] = reading_of(report, import_id, wanted, bool(settings.campaigns))
-            stored_reports.write(db, import_id, report.rows or report.keywords)
+            stored_reports.write(db, import_id, report)
             del report  # Not two large ones in memory at once.
         try:
             scope_id, repeats = _commit(db, scope, list(readings), replacing)
@@ -147,8 +147,6 @@ def _present(db: Database, scope_id: int) -> int:
 
 
 def _stage(db: Database, report: Report, today: dt.date, by: str | None) -> int:
-    costs = [row.cost for row in report.rows if row.cost is not None]
-    campaigns = {row.campaign for row in report.rows} | {each.campaign for each in report.keywords}
     row = ImportRow(
         name=report.name,
         kind=report.kind,
@@ -157,10 +155,10 @@ def _stage(db: Database, report: Report, today: dt.date, by: str | None) -> int:
         start=report.start,
         end=report.end or today,
         rows=len(report.rows or report.keywords),
-        cost=round(sum(costs), 6) if costs else None,
+        cost=report.rows.total("cost"),
         currency=report.currency,
         hidden_share=report.hidden_share,
-        campaigns=sorted(filter(None, campaigns)),
+        campaigns=report.campaigns,
         attached_lists=list(report.attached_lists),
     )
     with db.write() as session:

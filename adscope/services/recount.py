@@ -6,23 +6,24 @@ whoever comes next finishes the work of a process that died.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from adscope.core.overlap import Tally, tally
 from adscope.core.reports import Kind
 from adscope.db.engine import Database
 from adscope.db.tables.imports import ImportRow
-from adscope.db.tables.queries import QueryRow
 from adscope.db.tables.scopes import ScopeRow
 from adscope.services import scopes, stored_reports
 from adscope.services.stored_reports import Import
 
+# SQLite takes 32,766 values in one statement.
 _QUERIES_PER_WRITE = 2000
-_DERIVED = ("present", *Tally._fields[:-1])
+Derived = tuple[Any, ...]
+_DERIVED = ("present", "impressions", "clicks", "cost", "conversions", "converted", "status")
 _ABSENT = (False, None, None, None, None, False, None)
 
 
@@ -90,12 +91,10 @@ def _recount(
     done = partial_overlaps = 0
     while chunk := dict(islice(tallies, _QUERIES_PER_WRITE)):
         partial_overlaps += sum(1 for each in chunk.values() if each and each.days_left_out)
-        values: dict[str, tuple[Any, ...]] = {
-            text: (True, *each[:-1]) if each else _ABSENT for text, each in chunk.items()
-        }
+        values = {text: _derived(each) for text, each in chunk.items()}
         with db.write() as session:
             check(session)
-            _store(session, scope_id, values)
+            _store(db, session, scope_id, values)
         done += len(chunk)
         if progress:
             progress(done)
@@ -109,24 +108,32 @@ def _recount(
         session.get_one(ScopeRow, scope_id).edition += 1
 
 
-def _store(session: Session, scope_id: int, values: dict[str, tuple[Any, ...]]) -> None:
-    """Write only what differs. A query is never deleted, so its votes and rulings stay."""
-    connection = session.connection()
-    stored = connection.execute(
-        select(QueryRow.id, QueryRow.text, *(getattr(QueryRow, name) for name in _DERIVED)).where(
-            QueryRow.scope_id == scope_id, QueryRow.text.in_(values)
-        )
+def _derived(tally: Tally | None) -> Derived:
+    if tally is None:
+        return _ABSENT
+    impressions, clicks, cost, conversions, converted, status, _ = tally
+    return True, impressions, clicks, cost, conversions, converted, status and status.value
+
+
+def _store(db: Database, session: Session, scope_id: int, values: dict[str, Derived]) -> None:
+    """Write only what differs. A query is never deleted, so its votes and rulings stay.
+
+    This goes straight to the driver, as SQLAlchemy's work on each row would double the time.
+    """
+    run = session.connection().exec_driver_sql
+    mark = "?" if db.is_sqlite else "%s"
+    stored = run(
+        f"SELECT id, text, {', '.join(_DERIVED)} FROM queries "
+        f"WHERE scope_id = {mark} AND text IN ({', '.join([mark] * len(values))})",
+        (scope_id, *values),
     )
-    changed = []
-    for row in stored.all():
-        if (derived := values.pop(row[1])) != row[2:]:
-            changed.append(dict(zip(_DERIVED, derived, strict=True), query_id=row[0]))
-    new = [
-        dict(zip(_DERIVED, derived, strict=True), scope_id=scope_id, text=text)
-        for text, derived in values.items()
-        if derived is not _ABSENT
-    ]
+    changed = [(*new, row[0]) for row in stored.all() if (new := values.pop(row[1])) != row[2:]]
     if changed:
-        connection.execute(update(QueryRow).where(QueryRow.id == bindparam("query_id")), changed)
-    if new:
-        connection.execute(insert(QueryRow), new)
+        settings = ", ".join(f"{name} = {mark}" for name in _DERIVED)
+        run(f"UPDATE queries SET {settings} WHERE id = {mark}", changed)
+    if added := [(scope_id, text, *new) for text, new in values.items() if new is not _ABSENT]:
+        rows = ", ".join([f"({', '.join([mark] * len(added[0]))})"] * len(added))
+        run(
+            f"INSERT INTO queries (scope_id, text, {', '.join(_DERIVED)}) VALUES {rows}",
+            tuple(chain.from_iterable(added)),
+        )

@@ -12,7 +12,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any
 
@@ -20,7 +20,7 @@ from sqlalchemy import ColumnElement, delete, insert, select
 from sqlalchemy.orm import Session
 
 from adscope.core.overlap import Period, recency
-from adscope.core.reports import DAWN, Kind, Row
+from adscope.core.reports import DAWN, Kind, Report, Row
 from adscope.core.text import normalise
 from adscope.db.engine import Database
 from adscope.db.tables.imports import ImportRow, ImportState, PageRow
@@ -78,23 +78,21 @@ def campaign_filter(chosen: Sequence[str]) -> Callable[[str | None], bool]:
     return cache(lambda name: not wanted or name is None or normalise(name) in wanted)
 
 
-def write(db: Database, import_id: int, records: Sequence[tuple[Any, ...]]) -> None:
-    """Store rows or keywords, in transactions short enough for clicks to get in between."""
-    records = sorted(records, key=itemgetter(0))
-    runs = [records[at : at + _PAGE_ROWS] for at in range(0, len(records), _PAGE_ROWS)]
-    for first in range(0, len(runs), _PAGES_PER_WRITE):
-        pages = [
-            {
-                "import_id": import_id,
-                "number": number,
-                "first_text": run[0][0],
-                "last_text": run[-1][0],
-                "data": zlib.compress(json.dumps(list(zip(*run, strict=True))).encode(), 1),
-            }
-            for number, run in enumerate(runs[first : first + _PAGES_PER_WRITE], first)
-        ]
+def write(db: Database, import_id: int, report: Report) -> None:
+    """Store its rows or keywords, in transactions short enough for clicks to get in between."""
+    pages = _pages(list(zip(*report.keywords, strict=True)) or list(report.rows.columns.values()))
+    while some := list(islice(pages, _PAGES_PER_WRITE)):
         with db.write() as session:
-            session.connection().execute(insert(PageRow), pages)
+            session.connection().execute(insert(PageRow).values(import_id=import_id), some)
+
+
+def _pages(columns: Sequence[Sequence[Any]]) -> Iterator[dict[str, object]]:
+    order = sorted(range(len(columns[0])), key=columns[0].__getitem__)
+    for number, at in enumerate(range(0, len(order), _PAGE_ROWS)):
+        rows = order[at : at + _PAGE_ROWS]
+        page = [list(map(column.__getitem__, rows)) for column in columns]
+        data = zlib.compress(json.dumps(page, separators=(",", ":")).encode(), level=1)
+        yield {"number": number, "first_text": page[0][0], "last_text": page[0][-1], "data": data}
 
 
 def erase(db: Database, import_id: int) -> None:

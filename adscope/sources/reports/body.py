@@ -13,12 +13,12 @@ from adscope.core.text import normalise
 from adscope.sources.reports.files import MAX_ROWS, Rows, too_large
 from adscope.sources.reports.header import Header
 from adscope.sources.reports.options import quoted
-from adscope.sources.reports.spellings import fold, is_blank, meaning, spellings
+from adscope.sources.reports.spellings import BLANKS, fold, is_blank, meaning, sections
 
 T = TypeVar("T")
 
-# PostgreSQL cannot index much more, and no real search is nearly so long.
-_MAX_TEXT_BYTES = 2400
+# PostgreSQL indexes about 2,600 bytes, a character takes up to four, and no search is so long.
+_MAX_TEXT = 650
 _BATCH = 2000
 # A totals row leaves these empty.
 _DESCRIBING = ("campaign", "ad_group", "match", "status")
@@ -87,32 +87,35 @@ class _Sorter:
         self._describing = [header.columns[f] for f in _DESCRIBING if f in header.columns]
         self._last_needed = max(header.columns.values())
         self._from_amazon = "amazon" in header.dialects
-        self._suspects = {normalise(header.cells[header.text_column])}
+        totals = [word for section in sections().values() for word in section.get("total", ())]
+        self._suspects = {*BLANKS, *map(normalise, (*totals, header.cells[header.text_column]))}
         self._last_gap = 0
         self.row_number = len(header.preamble) + 1
 
     def data_rows(self, batch: list[Sequence[str]]) -> list[Sequence[str]]:
         """Nearly every row is plain data, so only one that might not be gets a close look."""
         width, column = len(self._header.cells), self._header.text_column
-        texts, needs_a_look, totals = self._body.texts, _NEEDS_A_LOOK.search, spellings("total")
+        texts, suspects, needs_a_look = self._body.texts, self._suspects, _NEEDS_A_LOOK.search
         kept = []
-        for row in batch:
-            self.row_number += 1
+        careful = self._from_amazon or self._last_gap == self.row_number
+        for number, row in enumerate(batch, self.row_number + 1):
             text = normalise(row[column]) if len(row) > column else ""
             if (
-                len(row) != width
-                or not 4 < len(text) < _MAX_TEXT_BYTES // 4
+                careful
+                or len(row) != width
+                or text in suspects
+                or len(text) > _MAX_TEXT
                 or needs_a_look(text)
-                or text.replace(" ", "") in totals
-                or text in self._suspects
-                or self._from_amazon
-                or self._last_gap == self.row_number - 1
             ):
+                self.row_number = number
                 text = normalise(_INVISIBLE.sub("", text))
-                if not self._is_data(row, text):
+                is_data = self._is_data(row, text)
+                careful = self._from_amazon or not is_data
+                if not is_data:
                     continue
             texts.append(text)
             kept.append(row)
+        self.row_number = number
         return kept
 
     def _is_data(self, row: Sequence[str], text: str) -> bool:
@@ -139,7 +142,7 @@ class _Sorter:
             return "with a product id (ASIN) in place of a search term"
         if _SPREADSHEET_ERROR.fullmatch(text):
             return "where a spreadsheet replaced the text with an error such as #NAME?"
-        if len(text.encode()) > _MAX_TEXT_BYTES:
+        if len(text.encode()) > 4 * _MAX_TEXT:
             return "too long to be a search"
         return None
 

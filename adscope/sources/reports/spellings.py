@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 # What brokers and spreadsheets write where there is no value.
-_BLANKS = {"", "-", "--", "---", "–", "—", "n/a", "#n/a"}
+BLANKS = {"", "-", "--", "---", "–", "—", "n/a", "#n/a"}
 
 
 def is_blank(text: str) -> bool:
-    return text.strip().lower() in _BLANKS
+    return text.strip().lower() in BLANKS
 
 
 def fold(text: str) -> str:

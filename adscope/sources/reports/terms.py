@@ -4,10 +4,9 @@ import datetime as dt
 import re
 from collections import Counter
 from functools import partial
-from typing import Any
 
 from adscope.core.errors import AdScopeError
-from adscope.core.reports import DAWN, FIGURES, NEITHER, Report, Row
+from adscope.core.reports import DAWN, FIGURES, NEITHER, Report, Rows
 from adscope.sources.reports import dates, numbers
 from adscope.sources.reports.body import Body, name
 from adscope.sources.reports.options import Options, quoted
@@ -24,27 +23,16 @@ def report(file_name: str, body: Body, options: Options) -> Report:
     cost = next((field for field in _COSTS if field in body.columns), "cost")
     fields = dict(zip(FIGURES, ("impressions", "clicks", cost, "conversions"), strict=True))
     mark = options.decimal_mark or _decimal_mark(body, cost)
-    figures: dict[str, list[Any]] = {
-        figure: body.parsed(field, partial(_figure, field, mark))
-        for figure, field in fields.items()
-    }
+    figures = [body.parsed(field, partial(_figure, field, mark)) for field in fields.values()]
     start, end, starts, ends = _dates(body, options)
     status_field = _status_field(body)
-    cells = zip(
-        body.texts,
-        body.parsed("campaign", name),
-        body.parsed("ad_group", name),
-        starts,
-        ends,
-        *figures.values(),
-        body.parsed(status_field, _status),
-        strict=True,
-    )
+    places = [body.parsed("campaign", name), body.parsed("ad_group", name)]
+    rows = Rows([body.texts, *places, starts, ends, *figures, body.parsed(status_field, _status)])
     totals = _Totals(body, fields, mark)
-    sums = {figure: sum(filter(None, values)) for figure, values in figures.items()}
+    sums = {figure: rows.total(figure) or 0 for figure in FIGURES}
     return Report(
         file_name,
-        rows=list(map(Row._make, cells)),
+        rows=rows,
         start=start,
         end=end,
         currency=_currency(body, cost),

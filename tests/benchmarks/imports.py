@@ -1,0 +1,116 @@
+"""Reading and storing a report, beside pandas.read_csv and to_sql on the same file.
+
+    python -m tests.benchmarks.imports [ROWS ...]
+
+Each run is a fresh process and an empty SQLite database in WAL mode. Libraries are loaded before
+the clock starts, on both sides. Scoring the queries is not included. The best of three is shown.
+"""
+
+import csv
+import json
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+HEADER = (
+    "Search term,Match type,Added/Excluded,Campaign,Ad group,Keyword,Impr.,Interactions,Clicks,"
+    "Currency code,Cost,Conversions,Campaign type"
+)
+
+
+def write_report(path, rows, dates="March 1, 2026 - March 31, 2026", seed=1):
+    """Shaped like a real download: a long tail, few clicks, and terms in several ad groups."""
+    rng = random.Random(seed)
+    words = ["".join(rng.choices("aeioubcdfglmnprst", k=rng.randint(3, 9))) for _ in range(20_000)]
+    queries = []
+    with path.open("w", newline="", encoding="utf-8") as file:
+        file.write(f'Search terms report\n"{dates}"\n{HEADER}\n')
+        writer = csv.writer(file)
+        for _ in range(rows):
+            if queries and rng.random() < 0.2:
+                query = rng.choice(queries)
+            else:
+                query = " ".join(words[int(20_000 * rng.random() ** 3)] for _ in range(4))
+                queries.append(query)
+            clicks = int(rng.paretovariate(1.5)) if rng.random() < 0.1 else 0
+            group = rng.randrange(60)
+            writer.writerow(
+                [
+                    *(query, "Phrase match (close variant)"),
+                    rng.choices(["None", "Added", "Excluded"], [94, 5, 1])[0],
+                    *(f"Campaign {group % 8}", f"Ad group {group}", words[group]),
+                    *(f"{clicks + int(rng.paretovariate(1.1)):,}", clicks, clicks, "USD"),
+                    f"{clicks * rng.uniform(0.2, 20):.2f}",
+                    f"{clicks and rng.random() < 0.05:.2f}",
+                    "Search",
+                ]
+            )
+
+
+def prepare_adscope(report, database):
+    from adscope.db.engine import Database, parse_url
+    from adscope.db.migrate import upgrade
+    from adscope.services import imports
+    from adscope.sources.reports.reader import read_report
+
+    db = Database(parse_url(f"sqlite:///{database}"))
+    upgrade(db)
+    read_report("warm", b'"May 1, 2020 - May 2, 2020"\nSearch term,Cost\nsome words,1.50\n')
+
+    def reports():
+        yield read_report(report.name, report.read_bytes())
+
+    return lambda: imports.take_in(db, "default", reports())
+
+
+def prepare_pandas(report, database):
+    import sqlite3
+
+    import pandas
+
+    connection = sqlite3.connect(database)
+    connection.execute("PRAGMA journal_mode = WAL")
+    return lambda: pandas.read_csv(report, skiprows=2, thousands=",").to_sql("terms", connection)
+
+
+def run_one(tool, report):
+    with tempfile.TemporaryDirectory() as folder:
+        work = globals()[f"prepare_{tool}"](Path(report), f"{folder}/bench.db")
+        wall, cpu = time.perf_counter(), time.process_time()
+        work()
+        wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    print(json.dumps([wall, cpu, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024]))
+
+
+def measure(report):
+    runs = {"adscope": [], "pandas": []}
+    for _ in range(3):
+        for tool, results in runs.items():
+            command = [sys.executable, "-m", __spec__.name, "--one", tool, str(report)]
+            results.append(json.loads(subprocess.check_output(command)))
+    return [[min(figure) for figure in zip(*results, strict=True)] for results in runs.values()]
+
+
+def main(sizes):
+    print("     rows  AdScope s  pandas s  ratio  CPU ratio  growth  AdScope MB  pandas MB")
+    first = None
+    for rows in sizes:
+        with tempfile.TemporaryDirectory() as folder:
+            write_report(report := Path(folder, "report.csv"), rows)
+            ours, theirs = measure(report)
+        first = first or ours[0]
+        print(
+            f"{rows:9,} {ours[0]:10.2f} {theirs[0]:9.2f} {ours[0] / theirs[0]:6.1f} "
+            f"{ours[1] / theirs[1]:10.1f} {ours[0] / first:7.1f} {ours[2]:11.0f} {theirs[2]:10.0f}"
+        )
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--one"]:
+        run_one(*sys.argv[2:])
+    else:
+        main([int(rows) for rows in sys.argv[1:]] or [30_000, 300_000])
