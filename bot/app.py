@@ -11,7 +11,21 @@ from slack_sdk.errors import SlackApiError
 from adscope.core.errors import AdScopeError
 from adscope.db.engine import Database
 from bot.config import Config
-from handlers import agreement, batches, daily, errors, help, setup, status, voting, why
+from handlers import (
+    agreement,
+    batches,
+    daily,
+    digest,
+    disputes,
+    errors,
+    help,
+    home,
+    setup,
+    status,
+    upkeep,
+    voting,
+    why,
+)
 from handlers.bot import Bot
 from handlers.router import Router
 
@@ -22,8 +36,12 @@ FEATURES = [
     daily,
     status,
     agreement,
+    digest,
+    disputes,
+    home,
     why,
     setup,
+    upkeep,
     help,
 ]
 # Enough that 25 raters clicking at once do not queue for a thread.

@@ -9,9 +9,9 @@ from time import monotonic
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from adscope.db.tables.base import utcnow
-from adscope.services import scopes
+from adscope.services import scopes, scoring
 from adscope.services.scopes import Scope
-from handlers import batches, daily, errors, voting, why
+from handlers import batches, daily, digest, errors, voting, why
 from handlers.bot import Bot
 
 log = logging.getLogger(__name__)
@@ -21,12 +21,14 @@ JOBS: list[Callable[[Bot, Scope, dt.datetime], None]] = [
     voting.check_raters,
     daily.start_day,
     batches.deliver_overdue,
+    digest.post_due,
     why.fill_vectors,
 ]
 _STUCK_SECONDS = 15 * 60
 
 
 def tick(bot: Bot, now: dt.datetime) -> None:
+    scoring.forget_deleted(bot.db)
     for scope in scopes.every(bot.db):
         if not scope.channel or scope.paused:
             continue

@@ -90,6 +90,9 @@ class Roster:
         with ThreadPoolExecutor(10) as pool:
             list(pool.map(self._try_profile, wanted[:PROFILES_PER_WARMING]))
 
+    def forget(self, channel: str) -> None:
+        self._members.pop(channel, None)
+
     def _try_profile(self, user: str) -> None:
         try:
             self.profile(user)

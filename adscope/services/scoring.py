@@ -77,6 +77,15 @@ def learn(db: Database, scope_id: int) -> None:
             _catch_up(session, scope_id, slot)
 
 
+def forget_deleted(db: Database) -> None:
+    """Drop the models of scopes that this or another process has deleted."""
+    held = [key for key in list(_slots) if key[0] is db]
+    existing = {(db, scope.id) for scope in scopes.every(db)}
+    with _slots_lock:
+        for key in set(held) - existing:
+            _slots.pop(key, None)
+
+
 def scores(db: Database, scope_id: int) -> Scores:
     with current(db, scope_id) as learner:
         ranking = learner.model.ranking()

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from adscope.core.errors import AdScopeError
-from bot.cli import agreement, model, process, scope
+from bot.cli import agreement, model, process, scope, upkeep
 
 
 class _Commands(click.Group):
@@ -39,6 +39,10 @@ class _Commands(click.Group):
         agreement.agreement,
         model.evaluate,
         model.encode,
+        upkeep.pause,
+        upkeep.resume,
+        upkeep.anonymise,
+        upkeep.delete,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
