@@ -20,6 +20,7 @@ from handlers import (
     errors,
     help,
     home,
+    imports,
     setup,
     status,
     upkeep,
@@ -42,6 +43,7 @@ FEATURES = [
     why,
     setup,
     upkeep,
+    imports,
     help,
 ]
 # Enough that 25 raters clicking at once do not queue for a thread.

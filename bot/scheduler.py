@@ -11,13 +11,14 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from adscope.db.tables.base import utcnow
 from adscope.services import scopes, scoring
 from adscope.services.scopes import Scope
-from handlers import batches, daily, digest, errors, voting, why
+from handlers import batches, daily, digest, errors, imports, voting, why
 from handlers.bot import Bot
 
 log = logging.getLogger(__name__)
 
 # Run in this order for each scope that has a channel and is not paused. Safe to repeat.
 JOBS: list[Callable[[Bot, Scope, dt.datetime], None]] = [
+    imports.finish_counting,
     voting.check_raters,
     daily.start_day,
     batches.deliver_overdue,

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import compress
 
+from adscope.core import wording
 from adscope.core.reports import DAWN, Kind, Report, Rows
+from adscope.core.wording import counted, money
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Reading:
     excluded: int
     skipped: dict[str, int]
     notes: tuple[str, ...]
+    # The file's headers, if naming its columns might bring in a figure that is missing.
+    headers_to_name: tuple[str, ...]
     # The earlier import of the same file.
     repeat_of: int | None = None
 
@@ -70,6 +74,7 @@ def reading_of(
         excluded=len(excluded - converted - added),
         skipped=skipped,
         notes=(*report.notes, *_gaps(report, choosy, kept)),
+        headers_to_name=report.headers_to_name,
     )
 
 
@@ -109,8 +114,11 @@ def dates(start: dt.date | None, end: dt.date | None) -> str:
         return "all time"
     if not start or not end:
         return "dates unknown"
-    first, last = (f"{day.day} {day:%b %Y}" for day in (start, end))
-    return first if start == end else f"{first} to {last}"
+    return day(start) if start == end else f"{day(start)} to {day(end)}"
+
+
+def day(date: dt.date) -> str:
+    return f"{date.day} {date:%b %Y}"
 
 
 def describe(reading: Reading) -> tuple[str, list[str]]:
@@ -124,8 +132,8 @@ def describe(reading: Reading) -> tuple[str, list[str]]:
     if reading.kind is Kind.TERMS:
         lines = _terms(reading)
     else:
-        lines = [f"{_many(reading.rows, reading.kind[:-1])} now known to be in the ad account."]
-    lines += [f"Skipped {_many(rows, 'row')} {why}." for why, rows in reading.skipped.items()]
+        lines = [f"{counted(reading.rows, reading.kind[:-1])} now known to be in the ad account."]
+    lines += [f"Skipped {counted(rows, 'row')} {why}." for why, rows in reading.skipped.items()]
     return headline, [*lines, *reading.notes]
 
 
@@ -133,11 +141,11 @@ def conclude(outcome: Outcome) -> list[str]:
     """What the reports together mean for the scope."""
     lines = []
     if any(each.kind is Kind.TERMS and not each.repeat_of for each in outcome.readings):
-        new = _many(outcome.new_queries, "new query", "new queries")
+        new = counted(outcome.new_queries, "new query", "new queries")
         lines.append(f"{new}, {outcome.queries:,} in all.")
     if outcome.partial_overlaps:
         lines.append(
-            f"For {_many(outcome.partial_overlaps, 'query', 'queries')}, reports partly overlap. "
+            f"For {wording.queries(outcome.partial_overlaps)}, reports partly overlap. "
             "To count no day twice I left some days out, so totals are a lower bound. "
             "Reports downloaded with the Day column add up exactly."
         )
@@ -145,10 +153,10 @@ def conclude(outcome: Outcome) -> list[str]:
 
 
 def _terms(reading: Reading) -> list[str]:
-    queries = _many(reading.queries, "query", "queries")
-    lines = [f"{_many(reading.rows, 'row')}, {queries}, {dates(reading.start, reading.end)}."]
+    queries = wording.queries(reading.queries)
+    lines = [f"{counted(reading.rows, 'row')}, {queries}, {dates(reading.start, reading.end)}."]
     if reading.cost is not None:
-        spend = f"Spend: {reading.cost:,.2f} {reading.currency or '(the file names no currency)'}."
+        spend = f"Spend: {money(reading.cost, reading.currency or '(the file names no currency)')}."
         if reading.hidden_share:
             spend += (
                 f" {1 - reading.hidden_share:.0%} of spend is visible; the broker hides the "
@@ -162,7 +170,3 @@ def _terms(reading: Reading) -> list[str]:
     }
     found = ", ".join(f"{number:,} {label}" for label, number in labels.items() if number)
     return [*lines, f"Labels found: {found or 'none'}."]
-
-
-def _many(number: int, one: str, several: str = "") -> str:
-    return f"{number:,} {one if number == 1 else several or one + 's'}"

@@ -89,6 +89,8 @@ class Report:
     # How many rows were skipped, by the reason, which completes "3 rows ...".
     skipped: dict[str, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    # The headers of a file that lacks clicks or cost, and has columns that were not understood.
+    headers_to_name: tuple[str, ...] = ()
     # Equal for the same file read the same way. Without one, a report is always new.
     fingerprint: str | None = None
 

@@ -1,8 +1,9 @@
 """Importing reports, listing the imports and taking one back."""
 
 import datetime as dt
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import ColumnElement, delete, func, select
@@ -11,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from adscope.core.errors import AdScopeError
 from adscope.core.import_summary import Outcome, Reading, reading_of
+from adscope.core.progress import Progress
 from adscope.core.reports import Kind, Report
 from adscope.core.settings import Settings
 from adscope.db.engine import Database
@@ -21,8 +23,6 @@ from adscope.db.tables.scopes import ScopeRow
 from adscope.services import recount, scopes, stored_reports, vectors
 from adscope.services.stored_reports import Import
 from adscope.sources.reports.options import Options
-
-Progress = Callable[[str], None]
 
 # By then, whoever staged an import has died.
 _ABANDONED_AFTER = dt.timedelta(hours=6)
@@ -47,15 +47,15 @@ def import_files(
     by: str | None = None,
     progress: Progress = _quietly,
 ) -> Imported:
-    """Read each (name, content), take them all in or none, and score the new queries."""
+    """`take_in` each (name, content)."""
     from adscope.sources.reports.reader import read_report
 
-    def reports() -> Iterator[Report]:
-        for name, data in files:
-            progress(f"Reading {name}")
-            yield read_report(name, data, options)
+    def read(name: str, data: bytes) -> Report:
+        progress("Reading the report")
+        return read_report(name, data, options)
 
-    return take_in(db, scope, reports(), by=by, progress=progress)
+    # Unlike a loop, this lets go of a file's bytes as soon as they are read.
+    return take_in(db, scope, starmap(read, files), by=by, progress=progress)
 
 
 def take_in(
@@ -67,7 +67,25 @@ def take_in(
     replacing: Collection[int] = (),
     progress: Progress = _quietly,
 ) -> Imported:
-    """Store the reports and retire the imports in `replacing`: all of it, or nothing.
+    """`store` the reports, and then do what their queries need to get a score."""
+    from adscope.services import vectors
+
+    stored = store(db, scope, reports, by=by, replacing=replacing, progress=progress)
+    if trouble := vectors.fill(db, stored.scope_id, progress):
+        return replace(stored, outcome=replace(stored.outcome, notes=(trouble,)))
+    return stored
+
+
+def store(
+    db: Database,
+    scope: int | str,
+    reports: Iterable[Report],
+    *,
+    by: str | None = None,
+    replacing: Collection[int] = (),
+    progress: Progress = _quietly,
+) -> Imported:
+    """Count the reports and retire the imports in `replacing`: all of it, or nothing.
 
     A scope given by its name is created if need be, and only if the import succeeds.
     """
@@ -113,26 +131,19 @@ def listing(db: Database, scope_id: int) -> list[Import]:
     return sorted(imports, key=lambda each: -each.id)
 
 
-def get(db: Database, scope_id: int, import_id: int) -> Import:
-    """A live import of this scope."""
-    for each in listing(db, scope_id):
-        if each.id == import_id:
-            if not each.live:
-                raise AdScopeError(f"Import {import_id} has already been taken back.")
-            return each
-    raise AdScopeError(f"This scope has no import {import_id}. Look it up in the list of imports.")
-
-
-def take_back(db: Database, scope_id: int, import_id: int) -> Import:
-    """Leave the figures as if it had never been imported. Votes and rulings stay."""
-    taken = get(db, scope_id, import_id)
+def take_back(db: Database, scope_id: int, import_id: int) -> str:
+    """Leave the figures as if it had never been imported, and say so."""
+    taken = next((each for each in listing(db, scope_id) if each.id == import_id), None)
+    if not taken:
+        raise AdScopeError(f"This scope has no import {import_id}. See the list of its imports.")
+    if not taken.live:
+        raise AdScopeError(f"Import {import_id} has already been taken back.")
     with db.write() as session:
         scopes.lock(session, scope_id)
         _move(session, scope_id, [import_id], ImportState.LIVE, ImportState.TAKEN_BACK)
         _settle_currency(session, scope_id)
     recount.catch_up(db, scope_id)
-    stored_reports.erase(db, import_id)
-    return taken
+    return f"Took back import {import_id}, {taken.name}. Votes and rulings stay."
 
 
 def _named(db: Database, name: str) -> scopes.Scope | None:

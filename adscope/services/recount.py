@@ -5,7 +5,9 @@ imports as uncounted. The totals follow here in many short ones. These can be re
 whoever comes next finishes the work of a process that died.
 """
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -25,6 +27,8 @@ _QUERIES_PER_WRITE = 2000
 Derived = tuple[Any, ...]
 _DERIVED = ("present", "impressions", "clicks", "cost", "conversions", "converted", "status")
 _ABSENT = (False, None, None, None, None, False, None)
+# Spares threads from doing the same work. Correctness does not rest on it.
+_counting = threading.RLock()
 
 
 class _OvertakenError(Exception):
@@ -33,35 +37,44 @@ class _OvertakenError(Exception):
 
 def catch_up(db: Database, scope_id: int, progress: Callable[[int], None] | None = None) -> None:
     """Finish any counting that is due; at once if none is. `progress` hears of queries done."""
-    while True:
-        with db.read() as session:
-            due = _due(session, scope_id)
-            if not due:
-                return
-            campaigns = scopes.load(session, scope_id).settings.campaigns
-            imports = stored_reports.load(session, scope_id, ImportRow.kind == Kind.TERMS)
-        try:
+    with db.read() as session:
+        if not _due(session, scope_id):
+            return
+    with _counting:
+        while _attempt(db, scope_id, progress):
+            pass
+
+
+def _attempt(db: Database, scope_id: int, progress: Callable[[int], None] | None) -> bool:
+    """False if nothing was due."""
+    with db.read() as session:
+        due = _due(session, scope_id)
+        campaigns = scopes.load(session, scope_id).settings.campaigns
+        imports = stored_reports.load(session, scope_id)
+    if due:
+        with suppress(_OvertakenError):
             _recount(db, scope_id, due, _tallies(db, imports, due, campaigns), progress)
-        except _OvertakenError:
-            continue
-        for each in imports:
-            if each.id in due and not each.live:
-                stored_reports.erase(db, each.id)
+            for each in imports:
+                if each.id in due and not each.live:
+                    stored_reports.erase(db, each.id)
+    return bool(due)
 
 
 def _due(session: Session, scope_id: int) -> dict[int, int | None]:
     marks = select(ImportRow.id, ImportRow.uncounted_since).where(
         ImportRow.scope_id == scope_id, ImportRow.uncounted_since.is_not(None)
     )
-    return {import_id: since for import_id, since in session.connection().execute(marks)}  # noqa: C416
+    return dict(session.connection().execute(marks).all())
 
 
 def _tallies(
     db: Database, imports: Sequence[Import], due: dict[int, int | None], campaigns: Sequence[str]
 ) -> Iterator[tuple[str, Tally | None]]:
     """For each query in an uncounted import; None if nothing that counts holds it any more."""
-    imports = [each for each in imports if each.live or each.id in due]
+    imports = [i for i in imports if i.kind is Kind.TERMS and (i.live or i.id in due)]
     changed = {place for place, each in enumerate(imports) if each.id in due}
+    if not changed:
+        return
     periods = {place: each.period for place, each in enumerate(imports) if each.live}
     wanted = stored_reports.campaign_filter(campaigns)
     for query, found in stored_reports.histories(db, imports):

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from adscope.core.errors import AdScopeError
-from bot.cli import agreement, model, process, scope, upkeep
+from bot.cli import agreement, imports, model, process, scope, upkeep
 
 
 class _Commands(click.Group):
@@ -32,6 +32,8 @@ class _Commands(click.Group):
     commands=[
         process.run,
         process.db,
+        imports.import_,
+        imports.imports,
         scope.config,
         scope.queries,
         scope.votes,

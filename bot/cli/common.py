@@ -24,9 +24,10 @@ def database() -> "Database":
 
 
 def open_scope(name: str) -> "tuple[Database, Scope]":
-    from adscope.services import scopes
+    from adscope.services import recount, scopes
 
     db = database()
+    recount.catch_up(db, scopes.named(db, name).id)  # In case an import was killed half way.
     return db, scopes.named(db, name)
 
 

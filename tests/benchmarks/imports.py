@@ -64,7 +64,7 @@ def prepare_adscope(report, database):
     def reports():
         yield read_report(report.name, report.read_bytes())
 
-    return lambda: imports.take_in(db, "default", reports())
+    return lambda: imports.store(db, "default", reports())
 
 
 def prepare_pandas(report, database):

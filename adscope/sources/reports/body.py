@@ -120,7 +120,7 @@ class _Sorter:
 
     def _is_data(self, row: Sequence[str], text: str) -> bool:
         filled = [cell.strip() for cell in row if not is_blank(cell)]
-        if not filled or self._took_as_total(row, filled[0], text) or self._is_footer(row, filled):
+        if not filled or self._took_as_total(row, filled[0], text) or self._is_footer(row):
             self._last_gap = self.row_number
             return False
         if len(row) <= self._last_needed or any(map(str.strip, row[len(self._header.cells) :])):
@@ -164,8 +164,9 @@ class _Sorter:
             self._body.totals.setdefault(fold(rest), row)
         return is_total
 
-    def _is_footer(self, row: Sequence[str], filled: Sequence[str]) -> bool:
+    def _is_footer(self, row: Sequence[str]) -> bool:
         """Such as Microsoft's copyright line: text alone, set apart from a table of figures."""
+        filled = [cell.strip() for cell in row if cell.strip()]
         if filled[0].startswith("©") and "microsoft" in filled[0].lower():
             return True
         set_apart = self._last_gap == self.row_number - 1

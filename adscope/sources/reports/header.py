@@ -82,7 +82,7 @@ def find(readings: Iterable[Callable[[], Rows]], named: Mapping[str, str]) -> tu
 
 
 def _wordiness(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if re.search(r"[^\W\d]", cell) and not re.search(r"\d", cell))
+    return sum(1 for cell in cells if re.search(r"[^\W\d]", cell))
 
 
 def _is_title(header: Header, widest: Sequence[str]) -> bool:

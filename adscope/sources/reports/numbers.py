@@ -1,6 +1,7 @@
 """Numbers and money as a report writes them. The decimal mark is decided once for each file."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
 
@@ -94,7 +95,7 @@ def currency(sign: str) -> str | None:
 
 
 def _split(cell: str) -> tuple[str, str]:
-    found = _AMOUNT.fullmatch(_SPACERS.sub("", cell))
+    found = _AMOUNT.fullmatch(_SPACERS.sub("", unicodedata.normalize("NFKC", cell)))
     return (found[2], found[1] or found[3]) if found else ("", "")
 
 

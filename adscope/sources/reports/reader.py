@@ -12,6 +12,7 @@ from adscope.sources.reports.options import Options
 def read_report(name: str, data: bytes, options: Options | None = None) -> Report:
     """The file's kind is told by its content. Every refusal names the file and the cause."""
     options = options or Options()
+    name = "".join(char if char.isprintable() else "?" for char in name)[:150]
     try:
         report = _read(name, data, options)
     except AdScopeError as refusal:

@@ -9,6 +9,7 @@ from adscope.core.errors import AdScopeError
 from adscope.core.reports import DAWN, FIGURES, NEITHER, Report, Rows
 from adscope.sources.reports import dates, numbers
 from adscope.sources.reports.body import Body, name
+from adscope.sources.reports.header import Header
 from adscope.sources.reports.options import Options, quoted
 from adscope.sources.reports.spellings import is_blank, meaning, spellings
 
@@ -30,6 +31,7 @@ def report(file_name: str, body: Body, options: Options) -> Report:
     rows = Rows([body.texts, *places, starts, ends, *figures, body.parsed(status_field, _status)])
     totals = _Totals(body, fields, mark)
     sums = {figure: rows.total(figure) or 0 for figure in FIGURES}
+    lacking = _lacking(body.header, cost)
     return Report(
         file_name,
         rows=rows,
@@ -38,8 +40,19 @@ def report(file_name: str, body: Body, options: Options) -> Report:
         currency=_currency(body, cost),
         hidden_share=totals.hidden_share(sums["cost"]),
         skipped=dict(body.skipped),
-        notes=(*_unknown_statuses(body, status_field), *totals.differences(sums)),
+        notes=(*_unknown_statuses(body, status_field), *totals.differences(sums), *lacking),
+        headers_to_name=tuple(cell.strip() for cell in body.header.cells) if lacking else (),
     )
+
+
+def _lacking(header: Header, cost: str) -> list[str]:
+    """A figure may be missing only because its header is spelled in a way that we do not know."""
+    missing = [field for field in ("clicks", cost) if field not in header.columns]
+    read = set(header.columns.values())
+    unread = [quoted(cell) for n, cell in enumerate(header.cells) if n not in read and cell.strip()]
+    if not missing or not unread:
+        return []
+    return [f"I found no {' or '.join(missing)} column, and did not use {', '.join(unread[:15])}."]
 
 
 def _figure(field: str, mark: str, cell: str) -> float | None:
