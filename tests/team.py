@@ -3,6 +3,7 @@
 from adscope.core.labels import Status
 from adscope.db.tables.queries import QueryRow
 from adscope.db.tables.scopes import ScopeRow
+from bot.demo.teammates import queries_in as queries_in
 
 CHANNEL = "CADS"
 MIA = "UMIA"  # the scope's manager
@@ -36,9 +37,3 @@ def next_batch(slack, user=RAJ):
     slack.command(user, CHANNEL, "next")
     slack.wait_for(lambda: len(slack.posts(CHANNEL)) >= before + 2)
     return slack.posts(CHANNEL)[before:]
-
-
-def queries_in(message):
-    """Each row starts with its query."""
-    rows = (block for block in message.blocks if block["type"] == "rich_text")
-    return [row["elements"][0]["elements"][0]["text"] for row in rows]

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from adscope.core.errors import AdScopeError
-from bot.cli import agreement, imports, model, process, scope, upkeep
+from bot.cli import agreement, imports, model, process, scope, start, upkeep
 
 
 class _Commands(click.Group):
@@ -30,6 +30,9 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
+        start.demo,
+        start.manifest,
+        start.doctor,
         process.run,
         process.db,
         imports.import_,

@@ -25,3 +25,15 @@ def test_http_sends_everything_to_one_endpoint(tail):
 def test_the_link_carries_the_whole_manifest():
     query = parse_qs(urlsplit(create_link()).query)
     assert json.loads(query["manifest_json"][0]) == manifest()
+
+
+def test_the_command_prints_json_as_data_and_the_link_as_a_message(adscope):
+    result = adscope("manifest")
+    assert json.loads(result.stdout) == manifest()
+    assert create_link() in result.stderr
+
+
+def test_an_address_that_slack_would_refuse_is_an_error(adscope):
+    result = adscope("manifest", "--url", "bot.example")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "https://" in result.stderr
