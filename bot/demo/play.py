@@ -10,8 +10,7 @@ from bot.demo.world import CHANNEL, VISITOR, World
 from bot.standin import Message
 
 DAYS = 3
-# Each command that ends the transcript, and words that tell its answer from a note on progress.
-QUESTIONS = {"status": "", "agreement": ""}
+QUESTIONS = ("status", "agreement", "digest")
 
 
 def serve_page(world: World) -> str:
@@ -44,6 +43,6 @@ def transcript(world: World) -> Iterator[str]:
             world.next_day()
         yield f"Day {day} in #{slack.channels[CHANNEL].name}\n"
         yield from [text_of(m) for m in slack.posts(CHANNEL) if printed.get(m) != m.revision]
-    for command, expected in QUESTIONS.items():
+    for command in QUESTIONS:
         yield f"You type /adscope {command}\n"
-        yield text_of(slack.reply_to(slack.command(VISITOR, CHANNEL, command), expected))
+        yield text_of(slack.reply_to(slack.command(VISITOR, CHANNEL, command)))
