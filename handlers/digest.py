@@ -67,11 +67,7 @@ def _send_charts(
     bot: Bot, scope: Scope, now: dt.datetime, channel: str, ts: str | None = None
 ) -> None:
     if charts := digest.pictures(bot.db, scope, now):
-        comment = (
-            f"Charts for <#{scope.channel}>. The less the labels' scores overlap, "
-            "the better AdScope tells them apart."
-        )
-        files.send_charts(bot, channel, charts, comment, ts)
+        files.send_charts(bot, channel, charts, f"Charts for <#{scope.channel}>.", ts)
 
 
 def _message(bot: Bot, scope: Scope, found: Digest) -> Message:

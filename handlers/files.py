@@ -8,6 +8,7 @@ from slack_sdk.errors import SlackClientError
 
 from adscope.render.charts import Chart
 from handlers import errors
+from handlers.blocks.kit import escape
 from handlers.bot import Bot
 from handlers.request import Call
 
@@ -22,6 +23,7 @@ def send_charts(
         {"filename": c.name, "title": c.title, "alt_txt": c.alt_text[:1000], "file": c.png}
         for c in charts
     ]
+    comment = " ".join([comment, *(escape(chart.caption) for chart in charts if chart.caption)])
     bot.client.files_upload_v2(
         channel=channel, file_uploads=uploads, initial_comment=comment, thread_ts=thread_ts
     )

@@ -38,6 +38,8 @@ class Chart:
     title: str
     alt_text: str
     png: bytes
+    # How to read it, where that needs saying.
+    caption: str = ""
 
 
 def heat_map(names: Sequence[str], kappas: Mapping[tuple[int, int], float]) -> Chart:
@@ -46,7 +48,7 @@ def heat_map(names: Sequence[str], kappas: Mapping[tuple[int, int], float]) -> C
     grid = np.full((len(names) - 1, len(names) - 1), np.nan)
     for (first, second), kappa in kappas.items():
         grid[second - 1, first] = kappa
-    short = [name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…" for name in names]
+    short, key = _axis_names(names)
     roomy = len(names) <= _MOST_RATERS_WITH_NUMBERS
     with _drawing(title, height=4.2) as (axes, png):
         image = axes.imshow(grid, cmap="Blues", vmin=0, vmax=1)
@@ -66,7 +68,7 @@ def heat_map(names: Sequence[str], kappas: Mapping[tuple[int, int], float]) -> C
     ranked = sorted(kappas, key=kappas.__getitem__)
     said = [f"{names[a]} and {names[b]}, {kappas[a, b]:z.2f}" for a, b in ranked]
     alt_text = f"Heat map of Cohen's kappa for each pair. Highest: {said[-1]}. Lowest: {said[0]}."
-    return Chart("pairs.png", title, alt_text, png.getvalue())
+    return Chart("pairs.png", title, alt_text, png.getvalue(), f"Darker pairs agree more.{key}")
 
 
 def kappa_over_time(kappas: Mapping[date, float], step: str) -> Chart:
@@ -128,7 +130,8 @@ def rsv_by_label(scores: Mapping[Label, Sequence[float]]) -> Chart:
         for label, values in scores.items()
     )
     alt_text = f"Histogram of the queries' scores (RSV) by label. Typical score: {middles}."
-    return Chart("scores.png", title, alt_text, png.getvalue())
+    caption = "The less the labels' scores overlap, the better AdScope tells them apart."
+    return Chart("scores.png", title, alt_text, png.getvalue(), caption)
 
 
 @contextmanager
@@ -143,6 +146,22 @@ def _drawing(title: str, height: float = 3.2) -> Iterator[tuple["Axes", io.Bytes
         axes.spines[["top", "right"]].set_visible(False)
         yield axes, png
         figure.savefig(png, format="png")
+
+
+def _axis_names(names: Sequence[str]) -> tuple[list[str], str]:
+    """Short names, and a key to those that became numbers because the font lacks their script."""
+    from matplotlib.font_manager import findfont, get_font
+
+    with _DRAWING:
+        glyphs = get_font(findfont("DejaVu Sans")).get_charmap()
+    short, key = [], ""
+    for number, name in enumerate(names, 1):
+        if all(ord(letter) in glyphs for letter in name):
+            short.append(name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…")
+        else:
+            short.append(f"No. {number}")
+            key += f" No. {number} is {name}."
+    return short, key
 
 
 def _days(series: Mapping[date, float]) -> list[int]:

@@ -14,6 +14,10 @@ def test_names_are_drawn_as_text():
     assert "Highest: Bo and Cy, 0.90. Lowest: $\\nothing$ and Bo, -0.20." in chart.alt_text
 
 
+def test_a_name_that_the_font_lacks_gets_a_number():
+    assert "No. 2 is 田中." in charts.heat_map(["Çoğal", "田中"], {(0, 1): 0.5}).caption
+
+
 def test_lines_are_described_in_words():
     kappa = charts.kappa_over_time({MONDAY: -0.001, TUESDAY: 0.5}, "day")
     approval = charts.approval_over_time({Side.EXCLUDE: {MONDAY: 0.25}}, "day")
