@@ -29,10 +29,7 @@ def register(router: Router) -> None:
 def post_next(request: Request) -> None:
     db, scope = request.db, request.scope
     # Asking again after a failed post must not pile up batches.
-    stuck = set(batches.open_ids(db, scope.id)) & set(batches.unshown_ids(db, scope.id))
-    if stuck and deliver(request.bot, scope, min(stuck)):
-        return
-    if batch_id := batches.open_batch(db, scope.id):
+    if batch_id := _failed_to_post(request.bot, scope) or batches.open_batch(db, scope.id):
         deliver(request.bot, scope, batch_id)
     elif status.of_scope(db, scope.id, request.user).queries:
         raise AdScopeError(
@@ -61,8 +58,8 @@ def deliver_overdue(bot: Bot, scope: Scope, now: dt.datetime | None = None) -> N
             raise
 
 
-def deliver(bot: Bot, scope: Scope, batch_id: int) -> bool:
-    """Post a batch, or show its outcome. False if someone else is posting it. Safe to repeat."""
+def deliver(bot: Bot, scope: Scope, batch_id: int) -> None:
+    """Post a batch, or show its outcome, unless someone else is at it. Safe to repeat."""
     both = panes.of_batch(bot.db, scope.id, batch_id)
     closed = both[0].closed
     if closed:
@@ -74,11 +71,18 @@ def deliver(bot: Bot, scope: Scope, batch_id: int) -> bool:
         if not all(
             post_once(bot, scope, _key(pane), blocks.post(pane), pane.channel) for pane in both
         ):
-            return False
+            return
         if both[0].day:
             _send_ballots(bot, scope, batch_id)
     batches.mark_shown(bot.db, batch_id, as_closed=closed)
-    return True
+
+
+def _failed_to_post(bot: Bot, scope: Scope) -> int | None:
+    for batch_id in batches.unshown_ids(bot.db, scope.id):
+        for pane in panes.of_batch(bot.db, scope.id, batch_id):
+            if not pane.closed and claims.is_abandoned(bot.db, scope.id, _key(pane)):
+                return batch_id
+    return None
 
 
 def _show_outcome(bot: Bot, scope: Scope, pane: Pane) -> None:

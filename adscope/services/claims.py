@@ -29,6 +29,13 @@ def result(db: Database, scope_id: int, key: str) -> str | None:
         return row.result if row else None
 
 
+def is_abandoned(db: Database, scope_id: int, key: str) -> bool:
+    """Whether the work was begun, and is neither finished nor in hand."""
+    with db.read() as session:
+        row = session.get(ClaimRow, (scope_id, key))
+        return row is not None and row.result is None and row.held_until <= utcnow()
+
+
 def take(db: Database, scope_id: int, key: str) -> Claim | None:
     """None if the work is finished, or someone else is at it."""
     if result(db, scope_id, key) is not None:
