@@ -36,6 +36,7 @@ SAMPLE_SETTINGS = {
 }
 VISITOR = "UVISITOR"
 CHANNEL = "CPAIDSEARCH"
+NAME = "paid-search"
 
 
 class World:
@@ -69,13 +70,13 @@ def running(report: Path | None, say: Callable[[str], None]) -> Iterator[World]:
         stack.callback(db.close)
         upgrade(db)
         settings = {"channel": CHANNEL, "managers": VISITOR}
-        scope = scopes.create(db, "demo", settings | ({} if report else SAMPLE_SETTINGS))
+        scope = scopes.create(db, NAME, settings | ({} if report else SAMPLE_SETTINGS))
         _import(db, scope, report or SAMPLE / "search-terms.csv", say)
 
         slack = stack.enter_context(StandIn())
         slack.add_user("You (manager)", id=VISITOR)
         people = [VISITOR, *(slack.add_user(who.name, id=who.id) for who in TEAMMATES)]
-        slack.add_channel("paid-search", people, id=CHANNEL)
+        slack.add_channel(NAME, people, id=CHANNEL)
         bot = stack.enter_context(_connected(db, slack))
         judgement = Judgement({} if report else _sample_opinions(), _relevant(db, scope))
         world = World(slack, bot, scope, Team(slack, CHANNEL, judgement))

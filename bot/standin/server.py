@@ -45,7 +45,7 @@ class Server(Workspace):
 
     def __enter__(self) -> Self:
         self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, name="slack", daemon=True)
+        self._thread = threading.Thread(target=self._run_loop, name="slack", daemon=True)
         self._thread.start()
         app = web.Application(client_max_size=LARGEST_REQUEST)
         app.router.add_route("*", "/api/{method}", self._web_api)
@@ -63,7 +63,11 @@ class Server(Workspace):
             self.run(runner.cleanup())
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
-        self._loop.close()
+
+    def _run_loop(self) -> None:
+        # On the way out, the runner cancels the replies that are still being delayed.
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.get_loop().run_forever()
 
     @property
     def api_url(self) -> str:

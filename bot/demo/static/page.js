@@ -10,7 +10,8 @@ const tabButton = (name) => document.querySelector(`[data-tab=${name}]`);
 const drawn = new Map(); // each message's node, by id
 let version = "";
 let tab = "channel";
-let jumpToNext = false; // scroll to the next new message, which the visitor asked for
+let jumpToNext = false; // scroll to the next change, which the visitor asked for
+let unseen = null; // the first new message below the fold
 
 async function act(action) {
   const body = JSON.stringify(action);
@@ -50,6 +51,7 @@ function confirmed({ title, text, deny, confirm, style }) {
 function blocksOf(surface, container) {
   return renderBlocks(surface.blocks, async (control, row, choice) => {
     if (control.confirm && !(await confirmed(control.confirm))) return;
+    jumpToNext = false;
     const { id, revision } = surface;
     const values = await entered(container);
     act({ do: "click", surface: id, revision, action: control.action_id, row, choice, values });
@@ -75,19 +77,23 @@ function drawMessage(message) {
   return node;
 }
 
-function announce(node, where) {
-  if (where !== tab) return tabButton(where).classList.add("unread");
+function offerUnseen() {
+  const fold = $("feed").getBoundingClientRect().bottom - 40;
+  if (unseen && unseen.getBoundingClientRect().top < fold) unseen = null;
+  $("newer").hidden = !unseen;
+}
+
+function announce(node, where, isNew) {
+  if (where !== tab) return isNew && tabButton(where).classList.add("unread");
   if (jumpToNext) node.scrollIntoView();
-  else if (node.getBoundingClientRect().top > $("feed").getBoundingClientRect().bottom - 40) {
-    $("newer").hidden = false;
-    $("newer").onclick = () => node.scrollIntoView();
-  }
+  else if (isNew) unseen ??= node;
   jumpToNext = false;
+  offerUnseen();
 }
 
 function drawMessages(messages) {
   const gone = new Set(drawn.keys());
-  const added = [];
+  const changes = [];
   for (const message of messages) {
     gone.delete(message.id);
     const old = drawn.get(message.id);
@@ -95,10 +101,11 @@ function drawMessages(messages) {
     const node = drawMessage(message);
     drawn.set(message.id, node);
     if (old) old.replaceWith(node);
-    else added.push([$(message.tab).appendChild(node), message.tab]);
+    else $(message.tab).append(node);
+    changes.push([node, message.tab, !old]);
   }
   for (const id of gone) drawn.get(id).remove();
-  if (version) added.forEach(([node, where]) => announce(node, where));
+  if (version) changes.forEach((change) => announce(...change));
 }
 
 function drawDialog(view) {
@@ -135,7 +142,7 @@ function openTab(name) {
   }
   tabButton(name).classList.remove("unread");
   $("composer").hidden = name === "home";
-  $("newer").hidden = true;
+  offerUnseen();
   $("feed").scrollTop = 0;
   if (name === "home") act({ do: "home" });
   else $(name).lastElementChild?.scrollIntoView();
@@ -153,7 +160,8 @@ async function poll() {
 }
 
 document.querySelector("nav").onclick = ({ target }) => target.dataset.tab && openTab(target.dataset.tab);
-$("feed").onscroll = () => ($("newer").hidden = true);
+$("feed").onscroll = offerUnseen;
+$("newer").onclick = () => unseen.scrollIntoView();
 $("composer").onsubmit = async (event) => {
   event.preventDefault();
   const box = event.target.elements.text;
