@@ -55,6 +55,16 @@ def test_a_visitor_on_a_phone_votes_types_and_uses_dialogs(demo):
 
         page.get_by_role("button", name="Next day").click()
         expect(page.locator("article").first).to_contain_text("Closed")
+
+        type_command("import")
+        report = {"name": "new.csv", "mimeType": "text/csv", "buffer": b"Search term,Clicks\nbed,1"}
+        page.get_by_label("Reports").set_input_files(report)
+        page.get_by_role("button", name="Import", exact=True).click()
+        page.get_by_role("button", name="Messages").click()
+        expect(page.locator("#dm")).to_contain_text("1 new query")
+
+        page.get_by_role("button", name="Home").click()
+        expect(page.locator("#home")).to_contain_text("#paid-search")
         assert errors == []
 
 
