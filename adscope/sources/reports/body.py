@@ -157,7 +157,8 @@ class _Sorter:
         elif meaning(word, "total"):
             # Brokers write queries in lower case.
             named = meaning(rest, "listed", "hidden", "whole")
-            is_total = bool(beside or named or is_blank(text) or not word.islower())
+            bare = len(beside) > 1 or (beside and colon)
+            is_total = bool(bare or named or is_blank(text) or not word.islower())
         else:
             is_total = bool(colon and rest[:1] == " " and word.istitle() and len(beside) > 1)
         if is_total:

@@ -16,6 +16,8 @@ _LAST_YEAR = 2100
 _YEAR_FIRST = re.compile(r"(?<![\d./])(20\d\d) ?[-/.年]? ?(\d\d?) ?[-/.月]? ?(\d\d?)(?!\d)")
 _YEAR_LAST = re.compile(r"(?<![\d./])(\d\d?)([-/.]) ?(\d\d?)\2 ?(20\d\d|\d\d)(?![\d/])")
 _BETWEEN = re.compile(r" (?:-|to|bis|au|al|a|t/m|tot) |[–—~〜～]|(?<=\d{4})-(?=\S)", re.IGNORECASE)
+# As in `Dates: ...` and `Last 30 days (...)`.
+_LABEL = re.compile(r"^[^\d:]*:|^[^(]*\((?=.*20\d\d)|\)$")
 _EXCEL_DAY_ZERO = dt.date(1899, 12, 30)
 
 
@@ -32,19 +34,21 @@ def span(text: str, day_first: bool) -> Span | None:
 
 def range_line(preamble: Sequence[str]) -> str:
     """The line above the header that gives the dates, without its label."""
-    lines = [re.sub(r"^[^\d:]*:", "", line).strip() for line in preamble]
+    lines = [_LABEL.sub("", line).strip() for line in preamble]
     dated = [
         line
         for line, whole in zip(lines, preamble, strict=True)
         # The day on which a file was made says nothing of the days in it.
-        if not re.match(r"\W*(last|created|generated|download|export|printed)", whole, re.I)
+        if not re.match(
+            r"\W*(last completed|created|generated|download|export|printed)", whole, re.I
+        )
         and (meaning(line, "all_time") or _could_be_dates(line))
     ]
     ranges = [line for line in dated if len(re.findall(r"\d+", line)) >= 4]
     return next(iter(ranges or dated), "")
 
 
-def day_comes_first(heading: str, cells: Iterable[str], usual: bool | None) -> bool:
+def day_comes_first(heading: str, cells: Iterable[str], foreign: bool) -> bool:
     """Whether 01/03/2026 is in March: the order under which all the file's dates make sense."""
     texts = [text for text in (heading, *cells) if _YEAR_LAST.search(text)]
     rows = [text for text in texts if text is not heading]
@@ -54,10 +58,9 @@ def day_comes_first(heading: str, cells: Iterable[str], usual: bool | None) -> b
     if len(orders) == 1:
         return orders[0]
     differing = [text for text in texts if span(text, True) != span(text, False)]
-    if not orders or not differing or re.search(r"\d\. ?\d\d?\.", differing[0]):
-        return True  # Nobody writes the month first with dots.
-    if usual is not None:
-        return usual
+    # Only English puts the month first, and never with dots.
+    if not orders or not differing or foreign or re.search(r"\d\. ?\d\d?\.", differing[0]):
+        return True
     raise NeedsDateOrderError(
         f"I cannot tell whether the day or the month comes first in {quoted(differing[0])}."
     )
@@ -88,10 +91,12 @@ def _numeric(text: str, day_first: bool) -> list[dt.date]:
 
 def _worded(text: str) -> list[dt.date]:
     *before, last = _BETWEEN.split(text, maxsplit=1)
-    end = _worded_day(last)
     if not before:
-        return [end]
+        return [_worded_day(last)]
     start = before[0].strip()
+    if re.fullmatch(r"\d\d?,? \d{4}", last.strip()):  # March 1 - 31, 2026
+        last = f"{start.rstrip('0123456789')} {last}"
+    end = _worded_day(last)
     if last.strip()[:1].isdigit() and start.rstrip(".").isdigit():  # 1 - 31 March 2026
         return [end.replace(day=int(start.rstrip("."))), end]
     with suppress(ValueError):

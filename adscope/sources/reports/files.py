@@ -67,9 +67,13 @@ def _unpacked(data: bytes, packed_again: bool = False) -> bytes:
             # Only these two methods can be unpacked a piece at a time.
             if member.flag_bits & 1 or member.compress_type not in (0, zipfile.ZIP_DEFLATED):
                 raise AdScopeError("It has a password or an unusual packing. Unzip it first.")
-        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+        if "xl/workbook.xml" in archive.namelist():
             _check_sheet_sizes(archive)
             return data
+        if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            raise AdScopeError(
+                "It is a kind of document that I do not read. Save it as CSV or XLSX."
+            )
         member = _only_report(archive)
         inner = archive.open(member).read(member.file_size + 1)
     else:
@@ -103,8 +107,8 @@ def _check_sheet_sizes(archive: zipfile.ZipFile) -> None:
         with archive.open(member) as sheet:
             while piece := sheet.read(1 << 20):
                 if "worksheets/" in member.filename:
-                    columns.update(re.findall(rb' r="([A-Z]+)', piece))
-                    height = max([height, *map(int, re.findall(rb' r="(\d+)', piece))])
+                    columns.update(re.findall(rb" r=.([A-Z]{1,4})", piece))
+                    height = max([height, *map(int, re.findall(rb" r=.(\d{1,10})", piece))])
         width = 0
         for letter in max(columns, key=lambda name: (len(name), name)):
             width = width * 26 + letter - ord("A") + 1

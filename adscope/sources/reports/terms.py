@@ -115,13 +115,12 @@ def _dates(
         fields = ("", "")
     heading = dates.range_line(body.header.preamble)
     cells = [cell for field in set(fields) for cell in body.distinct.get(field, ())]
+    # Microsoft's own heading is always month first, whatever a spreadsheet did to the rows.
+    if "report time:" in above and (stated := dates.span(heading, day_first=False)):
+        heading = f"{stated[0]} - {stated[1]}"
     day_first = options.day_first
     if day_first is None:
-        usual = True if body.header.foreign else None
-        # Microsoft's own heading is always month first.
-        if "report time:" in above and not cells:
-            usual = False
-        day_first = dates.day_comes_first(heading, cells, usual)
+        day_first = dates.day_comes_first(heading, cells, body.header.foreign)
 
     def ordinal(which: int, cell: str) -> int:
         if found := dates.span(cell.strip(), day_first):
