@@ -11,7 +11,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from adscope.db.tables.base import utcnow
 from adscope.services import scopes, scoring
 from adscope.services.scopes import Scope
-from handlers import batches, daily, digest, errors, imports, voting, why
+from handlers import audit, batches, daily, digest, errors, imports, voting, why
 from handlers.bot import Bot
 
 log = logging.getLogger(__name__)
@@ -22,6 +22,7 @@ JOBS: list[Callable[[Bot, Scope, dt.datetime], None]] = [
     voting.check_raters,
     daily.start_day,
     batches.deliver_overdue,
+    audit.after_import,
     digest.post_due,
     why.fill_vectors,
 ]

@@ -11,7 +11,7 @@ from slack_sdk.errors import SlackClientError
 
 from adscope.core.errors import AdScopeError
 from adscope.core.progress import now_and_then
-from adscope.services import imports, recount
+from adscope.services import imports, recount, scopes
 from adscope.services.scopes import Scope
 from adscope.sources.reports import files as limits
 from adscope.sources.reports.options import (
@@ -20,7 +20,7 @@ from adscope.sources.reports.options import (
     NeedsDecimalMarkError,
     Options,
 )
-from handlers import errors
+from handlers import audit, errors
 from handlers.blocks import imports as blocks
 from handlers.blocks import kit
 from handlers.blocks.imports import Action
@@ -143,6 +143,8 @@ def _import(request: Request, files: Sequence[File], options: Options) -> None:
         request.bot.dm(request.user, summary)
     except (SlackClientError, OSError):
         request.reply(summary)  # The import stands, so "try again" would mislead.
+    with errors.logged("The audit after an import"):
+        audit.after_import(request.bot, scopes.get(request.db, request.scope.id))
 
 
 def _question(

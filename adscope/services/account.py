@@ -87,11 +87,11 @@ def placements(db: Database, scope: Scope, queries: Collection[str]) -> dict[str
                 for place, t in overlap.by_place(history).items()
             ]
             if places:
-                found[query] = sorted(places, key=_merit, reverse=True)
+                found[query] = sorted(places, key=merit, reverse=True)
     return found
 
 
-def _merit(place: Placement) -> tuple[float, ...]:
+def merit(place: Placement) -> tuple[float, ...]:
     named = bool(place.campaign) + bool(place.ad_group)
     return named, place.conversions or 0, place.clicks or 0, place.impressions or 0
 

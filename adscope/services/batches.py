@@ -17,8 +17,7 @@ def open_batch(
 ) -> int | None:
     """The new batch's id, or the one that `day` already has. None if there is nothing to offer."""
     while True:
-        with db.read() as session:
-            offered = pool.query_ids(session, scopes.load(session, scope_id))
+        offered = pool.query_ids(db, scope_id)
         # Picking takes too long to hold a lock, so the picks are checked again under one.
         picks = picking.pick(db, scope_id, offered) if offered else None
         if not picks or not picks.rows:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import ColumnElement, or_, select, true
 from sqlalchemy.orm import Session
 
 from adscope.core.consensus import Decision, Dispute, resolve
@@ -36,12 +36,14 @@ class Query(NamedTuple):
     dispute: Dispute | None
 
 
-def read(session: Session, scope: Scope, *where: ColumnElement[bool]) -> Iterator[Query]:
+def read(
+    session: Session, scope: Scope, *where: ColumnElement[bool], absent_too: bool = False
+) -> Iterator[Query]:
     """The scope's present queries in id order, streamed."""
     columns = [getattr(QueryRow, name) for name in Query._fields[:-2]]
     rows = session.connection().execute(
         select(*columns)
-        .where(QueryRow.scope_id == scope.id, QueryRow.present, *where)
+        .where(QueryRow.scope_id == scope.id, true() if absent_too else QueryRow.present, *where)
         .order_by(QueryRow.id)
         .execution_options(yield_per=5000)
     )

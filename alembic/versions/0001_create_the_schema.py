@@ -67,6 +67,35 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("scope_id", name=op.f("pk_encodings")),
     )
     op.create_table(
+        "exports",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("scope_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "side",
+            sa.Enum("include", "exclude", name="side", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column(
+            "format",
+            sa.Enum(
+                "editor", "google", "microsoft", "list", name="format", native_enum=False, length=20
+            ),
+            nullable=False,
+        ),
+        sa.Column("made_by", sa.Text(), nullable=True),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.Column("added", sa.JSON(), nullable=False),
+        sa.Column("removed", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["scope_id"], ["scopes.id"], name=op.f("fk_exports_scope_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_exports")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("exports", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_exports_scope_id"), ["scope_id"], unique=False)
+
+    op.create_table(
         "imports",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("scope_id", sa.Integer(), nullable=True),
@@ -117,6 +146,44 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("imports", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_imports_scope_id"), ["scope_id"], unique=False)
+
+    op.create_table(
+        "phrase_actions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("scope_id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column(
+            "match",
+            sa.Enum("exact", "phrase", "broad", name="match", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column(
+            "side",
+            sa.Enum("include", "exclude", name="side", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column(
+            "state",
+            sa.Enum(
+                "suggested",
+                "accepted",
+                "dismissed",
+                "taken back",
+                name="phrasestate",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("person", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["scope_id"], ["scopes.id"], name=op.f("fk_phrase_actions_scope_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_phrase_actions")),
+    )
+    with op.batch_alter_table("phrase_actions", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_phrase_actions_scope_id"), ["scope_id"], unique=False)
 
     op.create_table(
         "queries",

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from adscope.core.errors import AdScopeError
-from bot.cli import agreement, imports, model, process, scope, start, upkeep
+from bot.cli import agreement, export, imports, model, phrases, process, scope, start, upkeep
 
 
 class _Commands(click.Group):
@@ -41,6 +41,8 @@ class _Commands(click.Group):
         scope.queries,
         scope.votes,
         scope.close,
+        phrases.phrases,
+        export.export,
         agreement.agreement,
         model.evaluate,
         model.encode,

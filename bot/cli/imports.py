@@ -33,7 +33,7 @@ def import_(
     """Read search terms, keyword or negative keyword reports: all of them, or none."""
     from adscope.core import import_summary
     from adscope.core.progress import now_and_then
-    from adscope.services import imports
+    from adscope.services import audit, imports
     from adscope.sources.reports import options
 
     chosen = options.Options(_named(columns, options.NAMEABLE), decimal_mark, day_first)
@@ -43,19 +43,22 @@ def import_(
         options.NeedsDecimalMarkError: "Add --decimal-mark . or --decimal-mark , to say which.",
         options.NeedsDateOrderError: "Add --day-first or --month-first to say which.",
     }
+    db = database()
     try:
-        outcome = imports.import_files(
-            database(), scope_name, _contents(paths), chosen, progress=now_and_then(say, 3)
-        ).outcome
+        imported = imports.import_files(
+            db, scope_name, _contents(paths), chosen, progress=now_and_then(say, 3)
+        )
     except tuple(advice) as doubt:
         raise AdScopeError(f"{doubt} {advice[type(doubt)]}") from None
-    for reading in outcome.readings:
+    for reading in imported.outcome.readings:
         headline, lines = import_summary.describe(reading)
         if reading.headers_to_name:
             lines.append(advice[options.NeedsColumnsError])
         say("\n  ".join([headline, *lines]))
-    for line in import_summary.conclude(outcome):
+    for line in import_summary.conclude(imported.outcome):
         say(line)
+    for finding in audit.findings(db, imported.scope_id):
+        say(f"Warning: {finding.sentence}")
 
 
 @click.command()

@@ -33,7 +33,7 @@ def state(db, scope, text):
         scope = scopes.load(session, scope.id)
         [query] = queries.read(session, scope, QueryRow.text == text)
         examples = evidence.examples(session, scope, evidence.surprising_clicks(session, scope))
-        return query, examples.get(query.id), query.id in pool.query_ids(session, scope)
+    return query, examples.get(query.id), query.id in pool.query_ids(db, scope.id)
 
 
 def set_figures(db, text, **figures):

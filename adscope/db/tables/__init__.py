@@ -1,6 +1,7 @@
 """One module per feature. Importing the package puts every table on `Base.metadata`."""
 
 from adscope.db.tables import imports as imports
+from adscope.db.tables import phrases as phrases
 from adscope.db.tables import queries as queries
 from adscope.db.tables import scopes as scopes
 from adscope.db.tables import vectors as vectors

@@ -1,0 +1,1 @@
+"""Finding phrases of relevance and of non-relevance."""
