@@ -76,9 +76,10 @@ def habits(votes: int, approval: float, agreement: float | None, strictness: flo
     text = f"{wording.counted(votes, 'vote')}, {approval:.0%} approved"
     if agreement is None or strictness is None:
         return f"{text}; not yet compared, as nobody else voted on the same queries"
-    points = round(100 * strictness)
+    gap = round(100 * strictness)
     leaning = "as strict as they are"
-    if points:
-        leaning = f"{'stricter' if points > 0 else 'more lenient'} by "
-        leaning += wording.counted(abs(points), "point")
-    return f"{text}; agreement with the rest {agreement:.0%}, {leaning}"
+    if gap > 0:
+        leaning = f"stricter ({gap} fewer inclusions per 100 queries)"
+    elif gap < 0:
+        leaning = f"more lenient ({-gap} more inclusions per 100 queries)"
+    return f"{text}; {agreement:.0%} agreement with the rest; {leaning}"

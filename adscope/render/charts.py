@@ -111,7 +111,7 @@ def approval_over_time(rates: Mapping[Side, Mapping[date, float]], step: str) ->
 
 def rsv_by_label(scores: Mapping[Label, Sequence[float]]) -> Chart:
     """How each label's scores are spread. Shares, so that a rare label is as visible as any."""
-    title = "How well scores separate the labels"
+    title = "Scores by label"
     # A few extreme scores would squeeze all the others into one bar, so they join the end bars.
     ranges = np.array([np.percentile(values, [1, 99]) for values in scores.values()])
     edges = np.histogram_bin_edges(ranges, bins=24)
@@ -130,7 +130,10 @@ def rsv_by_label(scores: Mapping[Label, Sequence[float]]) -> Chart:
         for label, values in scores.items()
     )
     alt_text = f"Histogram of the queries' scores (RSV) by label. Typical score: {middles}."
-    caption = "The less the labels' scores overlap, the better AdScope tells them apart."
+    caption = (
+        "Relevant queries should score to the right of non-relevant ones. AdScope has learned "
+        "from these, so expect more overlap on new queries."
+    )
     return Chart("scores.png", title, alt_text, png.getvalue(), caption)
 
 

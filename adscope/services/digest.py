@@ -20,7 +20,7 @@ from adscope.db.tables.queries import QueryRow
 from adscope.db.tables.scopes import ClaimRow
 from adscope.db.tables.voting import BatchRow
 from adscope.render import charts
-from adscope.services import account, agreement, disputes, queries, scoring, status, votes
+from adscope.services import account, agreement, queries, scoring, status, votes
 from adscope.services.account import Coverage
 from adscope.services.scopes import Scope
 from adscope.services.votes import CastVote
@@ -34,9 +34,9 @@ _CHARTED = dt.timedelta(weeks=26)
 class Digest:
     days: int
     today: dt.date
-    # Queries that the team or a manager settled in the period, and what was spent on them.
+    # Queries that the team or a manager settled in the period.
     decided: Counter[Label]
-    spent: Mapping[Label, float]
+    excluded_cost: float
     rulings: int
     raters: Sequence[str]
     agreement: Team
@@ -100,13 +100,13 @@ def gather(db: Database, scope: Scope, since: dt.datetime, now: dt.datetime) -> 
         days=max(1, round((now - since) / dt.timedelta(1))),
         today=now.astimezone(ZoneInfo(scope.settings.timezone)).date(),
         decided=Counter(query.label for query in settled if query.label),
-        spent={label: sum(q.cost or 0 for q in settled if q.label is label) for label in Label},
+        excluded_cost=sum(q.cost or 0 for q in settled if q.label is Label.NON_RELEVANT),
         rulings=len(ruled),
         raters=sorted({vote.rater for vote in cast}),
         agreement=_on_labels(cast),
         earlier_kappa=_on_labels(earlier).fleiss,
         approval=_approval(cast),
-        disputes=disputes.waiting(db, scope, limit=0).total,
+        disputes=progress.disputes,
         coverage=account.coverage(db, scope),
         labeled_share=progress.labeled_cost / progress.cost if progress.cost else None,
     )

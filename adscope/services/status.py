@@ -9,7 +9,7 @@ from adscope.core.labels import Label
 from adscope.db.engine import Database
 from adscope.db.tables.queries import QueryRow
 from adscope.db.tables.voting import BatchRow, SuggestionRow
-from adscope.services import queries, scopes, votes
+from adscope.services import disputes, queries, scopes, votes
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def of_scope(db: Database, scope_id: int, viewer: str) -> Status:
         cost=cost,
         labels=Counter(query.label for query in judged if query.label),
         labeled_cost=sum(query.cost or 0 for query in judged if query.label),
-        disputes=sum(bool(query.dispute) for query in judged),
+        disputes=disputes.waiting(db, scope, limit=0).total,
         open_batch_ids=sorted(set(offered)),
         open_queries=len(offered),
         raters=len({vote.rater for vote in cast}),

@@ -21,9 +21,7 @@ class Action(StrEnum):
 
 _PAIRS_IN_SUMMARY = 6
 _PAGE = 15
-_STRICTNESS = (
-    "Stricter by 5 points means including 5 in 100 fewer queries than the others who voted on them."
-)
+_SAME_QUERIES = "Each person is compared with the others who voted on the same queries."
 _PAIR_NOT_YET = (
     "Not yet: both gave one and the same answer every time, or they share no suggestion."
 )
@@ -42,10 +40,9 @@ def summary(report: Report, scope_id: int, viewer: str, *, manager: bool, charts
     notes = [f"Closed batches only, {period(report.days)}."]
     if own := next((rater for rater in report.raters if rater.id == viewer), None):
         blocks.append(kit.section(f"*You:* {_habits(own)}."))
-        notes.insert(0, _STRICTNESS if own.strictness is not None else "")
     if charts:
         notes.append("Charts follow by direct message.")
-    blocks.append(kit.context(" ".join(notes).strip()))
+    blocks.append(kit.context(" ".join(notes)))
     offered = [
         ("Details", Action.DETAIL, team.items),
         ("Each pair", Action.PAIRS, pairs),
@@ -99,7 +96,7 @@ def each_person(report: Report, scope_id: int, start: int) -> Message:
     busiest = sorted(report.raters, key=lambda rater: -rater.votes)
     entries = [f"{kit.person(rater.id)}\n{_habits(rater)}." for rater in busiest]
     more = _button("More", Action.PEOPLE, scope_id, report, start + _PAGE)
-    return _page("Each person", _STRICTNESS, entries, start, more)
+    return _page("Each person", _SAME_QUERIES, entries, start, more)
 
 
 def period(days: int | None) -> str:
@@ -121,14 +118,14 @@ def _in_practice(report: Report) -> str:
         lines.append(
             f"Krippendorff's alpha, a cross-check on kappa, is {words.figure(team.alpha)}."
         )
-    return "\n".join(lines)
+    return " ".join(lines)
 
 
 def _pair_line(report: Report, pair: Pair) -> str:
     who = " and ".join(map(kit.person, report.who(pair)))
     kappa = f"*{words.figure(pair.cohen)}*"
     reason = ", all with one label" if pair.cohen is None else ""
-    return f"{who}: {kappa} on {wording.queries(pair.items)}{reason}"
+    return f"{kappa}  {who}, on {wording.queries(pair.items)}{reason}"
 
 
 def _habits(rater: Rater) -> str:

@@ -49,21 +49,23 @@ def for_one_reader(message: Message, scope_id: int, value: str) -> Message:
 
 
 def _decisions(scope: Scope, found: Digest) -> str:
-    counts = ", ".join(f"{n:,} to {VERBS[label]}" for label in Label if (n := found.decided[label]))
-    rulings = f" ({found.rulings:,} by a manager's ruling)" if found.rulings else ""
-    lines = [
-        f"*{wording.queries(found.decided.total())} decided*{counts and ': '}{counts}{rulings}."
-    ]
-    if cost := found.spent[Label.NON_RELEVANT]:
-        start, end = found.coverage.start, found.coverage.end
-        when = "in your reports"
-        if start and end:
-            when = f"in the last {wording.counted((end - start).days + 1, 'day')} of your reports"
-        spent = kit.escape(wording.money(cost, scope.currency))
-        lines.append(f"To exclude: *{spent}* was spent on these queries {when}.")
+    rulings = f", {found.rulings:,} by a manager's ruling" if found.rulings else ""
+    lines = [f"*{wording.queries(found.decided.total())} decided*{rulings}"]
+    for label in filter(found.decided.__getitem__, Label):
+        spent = _spent(scope, found) if label is Label.NON_RELEVANT else ""
+        lines.append(f"• {found.decided[label]:,} to {VERBS[label]}{spent}")
     if found.labeled_share is not None:
         lines.append(f"*{found.labeled_share:.0%} of the spend* in your reports is now labeled.")
     return "\n".join(lines)
+
+
+def _spent(scope: Scope, found: Digest) -> str:
+    if not found.excluded_cost:
+        return ""
+    start, end = found.coverage.start, found.coverage.end
+    when = f"the last {wording.counted((end - start).days + 1, 'day')} of " if start and end else ""
+    cost = kit.escape(wording.money(found.excluded_cost, scope.currency))
+    return f": *{cost}* was spent on these queries in {when}your reports"
 
 
 def _voting(found: Digest) -> str:
@@ -121,6 +123,6 @@ def _data(found: Digest) -> str:
     if coverage.hidden_share:
         notes.append(
             f"Your reports show {1 - coverage.hidden_share:.0%} of all spend; "
-            "the broker hides the searches behind the rest."
+            "the searches behind the rest are not disclosed."
         )
     return " ".join(notes)

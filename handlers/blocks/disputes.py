@@ -93,7 +93,7 @@ def card(scope: Scope, case: Case, resume_at: int | None = None) -> list[Block]:
     ]
     if case.twin:
         buttons.append(kit.button("Rule on the other", Action.OPEN, scope.id, case.twin.id))
-    evidence = " · ".join(filter(None, [_votes(case), _figures(scope, query)]))
+    evidence = "\n".join(filter(None, [_votes(case), _figures(scope, query)]))
     text = kit.rich(_text(query), "\n", *_standing(scope, case), f"\n{evidence}")
     return [text, kit.actions(*buttons)]
 

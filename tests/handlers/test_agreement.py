@@ -24,12 +24,14 @@ def test_a_manager_gets_the_verdict_first_then_pairs_and_charts(history, slack):
     opening = answer.plain.splitlines()[0]
     assert "substantial: Fleiss' kappa on labels is 0.71 (95% interval" in opening
     assert "from 7 queries" in opening
-    assert "*1.00* on 7 queries" in answer.plain
+    assert f"*1.00*  <@{MIA}> and <@{RAJ}>, on 7 queries" in answer.plain
     assert answer.only_for == MIA
     assert [file.name for file in files_for(slack, MIA)] == ["pairs.png", "kappa.png"]
     assert "Mia and Raj, 1.00" in slack.calls_to("files.getUploadURLExternal")[0].args["alt_txt"]
     assert "Scott's pi" in slack.reply_to(slack.click(MIA, answer, "Each pair"), "Each pair").plain
-    assert "stricter by" in slack.reply_to(slack.click(MIA, answer, "Each person"), ZOE).plain
+    assert (
+        "stricter (17 fewer" in slack.reply_to(slack.click(MIA, answer, "Each person"), ZOE).plain
+    )
 
 
 def test_a_member_sees_the_team_and_themselves_only(history, slack):

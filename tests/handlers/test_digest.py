@@ -43,7 +43,7 @@ def test_the_digest_tells_the_week_and_nothing_personal(db, scope, bot, slack):
     post_due(bot, scope, utcnow())
     text, charts = slack.posts(CHANNEL)
     for fact in (
-        "*3 queries decided*: 1 to include, 2 to exclude",
+        "*3 queries decided*\n• 1 to include\n• 2 to exclude",
         "*40.00 USD* was spent on these queries in the last 30 days",
         "*50% of the spend*",
         "kappa 0.47 on 4 queries, up from -0.33",

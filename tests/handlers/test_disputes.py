@@ -28,10 +28,11 @@ def listed(db, scope, query):
 def test_every_kind_of_dispute_comes_dearest_first_with_its_evidence(slack):
     answer = ask(slack, MIA, "disputes")
     assert queries_in(answer) == DEAREST_FIRST
+    assert "4 disputes wait" in ask(slack, RAJ, "status").plain
     for evidence in (
         "the similar buy oak bed is included",
         "holds a protected term",
-        "Votes: 3 exclude · 20.00 spent · 9 clicks · 0.5 conversions",
+        "Votes: 3 exclude\n20.00 spent · 9 clicks · 0.5 conversions",
         "The vote was split.\nVotes: 1 exclude, 1 include",
     ):
         assert evidence in answer.plain
