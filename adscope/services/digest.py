@@ -20,13 +20,26 @@ from adscope.db.tables.queries import QueryRow
 from adscope.db.tables.scopes import ClaimRow
 from adscope.db.tables.voting import BatchRow
 from adscope.render import charts
-from adscope.services import account, agreement, queries, scoring, status, votes
+from adscope.services import (
+    account,
+    agreement,
+    exports,
+    phrase_log,
+    phrases,
+    queries,
+    scoring,
+    status,
+    votes,
+)
 from adscope.services.account import Coverage
+from adscope.services.exports import Awaiting
+from adscope.services.phrase_log import PhraseState, Term
 from adscope.services.scopes import Scope
 from adscope.services.votes import CastVote
 
 # A claim with this prefix marks a scheduled digest as posted; its result is when its period ended.
 _KEY = "digest:"
+_PHRASES_A_SIDE = 3
 _CHARTED = dt.timedelta(weeks=26)
 
 
@@ -42,13 +55,17 @@ class Digest:
     agreement: Team
     earlier_kappa: float | None
     approval: Mapping[Side, float]
+    # Phrases accepted in the period, and the best that nobody has accepted or dismissed yet.
+    accepted: Sequence[Term]
+    candidates: Sequence[Term]
     disputes: int
+    awaiting: Awaiting
     coverage: Coverage
     labeled_share: float | None
 
     @property
     def quiet(self) -> bool:
-        return not (self.raters or self.decided)
+        return not (self.raters or self.decided or self.accepted)
 
 
 def due(db: Database, scope: Scope, now: dt.datetime) -> str | None:
@@ -96,6 +113,7 @@ def gather(db: Database, scope: Scope, since: dt.datetime, now: dt.datetime) -> 
         ruled = list(queries.read(session, scope, QueryRow.ruled_at > since))
         settled = [*ruled, *(q for q in queries.read(session, scope, by_team) if not q.dispute)]
     progress = status.of_scope(db, scope.id, viewer="")
+    accepted = phrase_log.standing(db, scope.id, PhraseState.ACCEPTED, since=since)
     return Digest(
         days=max(1, round((now - since) / dt.timedelta(1))),
         today=now.astimezone(ZoneInfo(scope.settings.timezone)).date(),
@@ -106,7 +124,10 @@ def gather(db: Database, scope: Scope, since: dt.datetime, now: dt.datetime) -> 
         agreement=_on_labels(cast),
         earlier_kappa=_on_labels(earlier).fleiss,
         approval=_approval(cast),
+        accepted=[standing.term for standing in accepted],
+        candidates=_candidates(db, scope) if settled else [],
         disputes=progress.disputes,
+        awaiting=exports.awaiting(db, scope.id),
         coverage=account.coverage(db, scope),
         labeled_share=progress.labeled_cost / progress.cost if progress.cost else None,
     )
@@ -133,6 +154,12 @@ def pictures(db: Database, scope: Scope, now: dt.datetime) -> list[charts.Chart]
             rates[side][day] = rate
     drawn = [charts.rsv_by_label(rsv)] if rsv and all(rsv.values()) else []
     return [*drawn, charts.approval_over_time(rates, step)] if rates else drawn
+
+
+def _candidates(db: Database, scope: Scope) -> list[Term]:
+    """None while they are early guesses, which a digest has no room to qualify."""
+    found = phrases.discover(db, scope.id, list(Side), _PHRASES_A_SIDE)
+    return [] if found.early else [phrase.term for phrase in found.phrases]
 
 
 def _votes(session: Session, scope: Scope, closed: ColumnElement[bool]) -> list[CastVote]:

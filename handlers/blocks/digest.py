@@ -5,9 +5,10 @@ from enum import StrEnum
 
 from adscope.core import wording
 from adscope.core.agreement import band
-from adscope.core.labels import Label
+from adscope.core.labels import Label, Side
 from adscope.render import agreement as words
 from adscope.services.digest import Digest
+from adscope.services.phrase_log import Term
 from adscope.services.scopes import Scope
 from handlers.blocks import kit
 from handlers.blocks.kit import Block, Message
@@ -19,6 +20,7 @@ class Action(StrEnum):
 
 
 _MOST_NAMES = 12
+_MOST_PHRASES = 3
 _STALE_DAYS = 14
 # A smaller change in kappa is not worth a reader's attention.
 _STEADY = 0.05
@@ -35,6 +37,11 @@ def digest(scope: Scope, found: Digest, names: Sequence[str]) -> Message:
     blocks = [kit.header(title), kit.section(_decisions(scope, found))]
     if names:
         blocks += [kit.section(_voting(found)), _thanks(names)]
+    if found.accepted:
+        blocks.append(_phrases("Phrases accepted", found.accepted))
+    if found.candidates:
+        command = kit.span("/adscope phrases", code=True)
+        blocks.append(_phrases("New phrases to look at", found.candidates, " in ", command))
     if waiting := _waiting(found):
         blocks.append(kit.section("\n".join(waiting)))
     blocks.append(kit.context(_data(found)))
@@ -93,13 +100,29 @@ def _trend(kappa: float, earlier: float | None) -> str:
 
 def _thanks(names: Sequence[str]) -> Block:
     """Names, not mentions: nobody wants a notification for this."""
-    listed = ", ".join(kit.shorten(name, 80) for name in sorted(names)[:_MOST_NAMES])
-    more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
-    return kit.rich(kit.span("Who voted: ", bold=True), f"{listed}{more}")
+    listed = _first([kit.shorten(name, 80) for name in sorted(names)], _MOST_NAMES)
+    return kit.rich(kit.span("Who voted: ", bold=True), listed)
+
+
+def _phrases(title: str, terms: Sequence[Term], *more: str | Block) -> Block:
+    lines = []
+    for side in Side:
+        if texts := [f"“{kit.shorten(term.text, 80)}”" for term in terms if term.side is side]:
+            lines.append(f"\n• To {side}: {_first(texts, _MOST_PHRASES)}")
+    return kit.rich(kit.span(title, bold=True), *more, *lines)
+
+
+def _first(items: Sequence[str], most: int) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(items[:most]) + more
 
 
 def _waiting(found: Digest) -> list[str]:
-    return [_disputes(found)] if found.disputes else []
+    lines = [_disputes(found)] if found.disputes else []
+    kinds = zip(found.awaiting, ("negative", "keyword", "removal"), strict=True)
+    if counts := [wording.counted(count, kind) for count, kind in kinds if count]:
+        lines.append(f"Ready for `/adscope export`: {', '.join(counts)}.")
+    return lines
 
 
 def _disputes(found: Digest) -> str:

@@ -8,7 +8,7 @@ from adscope.core import wording
 from adscope.services.disputes import Case, Page
 from adscope.services.panes import Pane
 from adscope.services.scopes import Scope
-from handlers.blocks import disputes, kit
+from handlers.blocks import disputes, export, kit
 from handlers.blocks.kit import Block
 from handlers.blocks.panes import show_ballot_button
 from handlers.blocks.status import schedule
@@ -16,7 +16,6 @@ from handlers.blocks.status import schedule
 
 class Action(StrEnum):
     SETTINGS = "home_settings"
-    EXPORT = "home_export"
 
 
 @dataclass(frozen=True)
@@ -86,5 +85,5 @@ def _for_managers(scope: Scope, page: Page, just_ruled: Case | None) -> list[Blo
         blocks.append(kit.context(disputes.LEGEND))
     else:
         blocks.append(kit.section("No open disputes."))
-    export = kit.button("Export", Action.EXPORT, scope.id)
-    return [*blocks, kit.actions(export, kit.button("Settings", Action.SETTINGS, scope.id))]
+    tools = {"Export": export.Action.OPEN, "Settings": Action.SETTINGS}
+    return [*blocks, kit.actions(*(kit.button(*tool, scope.id) for tool in tools.items()))]

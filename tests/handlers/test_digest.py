@@ -3,10 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from adscope.core.labels import Side
+from adscope.core.labels import Match, Side
 from adscope.db.engine import Database
 from adscope.db.tables.base import utcnow
-from adscope.services import imports, scopes, upkeep
+from adscope.services import imports, phrase_decisions, scopes, upkeep
+from adscope.services.phrase_log import PhraseState, Term
 from bot.app import create_bot
 from bot.scheduler import tick
 from bot.standin import DROPPED
@@ -40,6 +41,8 @@ def digests(slack):
 
 def test_the_digest_tells_the_week_and_nothing_personal(db, scope, bot, slack):
     add_batch(db, scope, {"pine desk": "F"}, closed=False, raters=["UADMIN"])
+    phrase = Term("careers", Match.PHRASE, Side.EXCLUDE)
+    phrase_decisions.decide(db, scope.id, [phrase], PhraseState.ACCEPTED, MIA)
     post_due(bot, scope, utcnow())
     text, charts = slack.posts(CHANNEL)
     for fact in (
@@ -51,6 +54,8 @@ def test_the_digest_tells_the_week_and_nothing_personal(db, scope, bot, slack):
         "Who voted: Mia, Raj, Zoe\n",
         "1 dispute waits",
         "3 days ago",
+        "Phrases accepted\n• To exclude: “careers”",
+        "Ready for `/adscope export`: 4 negatives, 2 keywords.",
     ):
         assert fact in text.plain
     assert "saved" not in text.plain

@@ -35,6 +35,13 @@ def test_a_manager_rules_and_opens_the_settings(db, scope, slack):
     assert slack.reply_to(slack.submit(MIA), "Saved")
 
 
+def test_a_manager_exports(db, scope, slack):
+    add_batch(db, scope, {"desk jobs": "FFF"})
+    slack.click(MIA, home(slack, MIA), "Export")
+    assert "export" in slack.wait_for_dialog(MIA).plain.lower()
+    assert slack.reply_to(slack.submit(MIA), "negative").channel == slack.dm_channel(MIA)
+
+
 @pytest.mark.parametrize("user", [STRANGER, GUEST])
 def test_others_learn_nothing_of_the_scope(slack, user):
     shown = home(slack, user).plain

@@ -3,9 +3,22 @@ import json
 import pytest
 from sqlalchemy import select
 
-from adscope.core.labels import Label
+from adscope.core.exports import Format
+from adscope.core.labels import Label, Match, Side
 from adscope.db.tables.base import Base, utcnow
-from adscope.services import claims, disputes, imports, scopes, scoring, subscribers, upkeep, votes
+from adscope.services import (
+    claims,
+    disputes,
+    exports,
+    imports,
+    phrase_decisions,
+    scopes,
+    scoring,
+    subscribers,
+    upkeep,
+    votes,
+)
+from adscope.services.phrase_log import PhraseState, Term
 from bot.scheduler import tick
 from tests.history import add_batch
 from tests.team import ADMIN, CHANNEL, MIA, RAJ, ZOE, ask
@@ -21,6 +34,9 @@ def fill(db):
         add_batch(db, scope, {"oak desk": "AAA", "desk jobs": "FFR", "used desk": "AF-"})
         query = disputes.by_text(db, scope, "used desk").query
         disputes.rule(db, scope.id, query.id, Label.WATCH, MIA)
+        phrase = Term("careers", Match.PHRASE, Side.EXCLUDE)
+        phrase_decisions.decide(db, scope.id, [phrase], PhraseState.ACCEPTED, MIA)
+        exports.record(db, exports.prepare(db, scope.id, Side.EXCLUDE, Format.LIST), MIA)
         subscribers.choose(db, scope.id, MIA, subscribed=True)
         claims.take(db, scope.id, f"batch:1:include:{MIA}")
         scoring.scores(db, scope.id)
