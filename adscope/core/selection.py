@@ -127,7 +127,7 @@ class _Shortlist:
         kernel = model.kernel(np.concatenate([rows, labeled[given]]))
         size = len(rows)
         self._prior = kernel[:size, :size]
-        noisy = kernel[size:, size:] + np.diag(1 / information[given])
+        noisy = kernel[size:, size:] + np.diag(1 / information[given].astype(np.float32))
         known = solve_triangular(np.linalg.cholesky(noisy), kernel[size:, :size], lower=True)
         doubt = _doubt(ranking, rows)
         self._design = Design(self._prior - known.T @ known, 1 / doubt, np.sqrt(doubt))

@@ -86,6 +86,12 @@ def forget_deleted(db: Database) -> None:
             _slots.pop(key, None)
 
 
+def forget(db: Database, scope_id: int) -> None:
+    """Free a model's memory ahead of work that needs it, and that will outdate the model."""
+    with _slots_lock:
+        _slots.pop((db, scope_id), None)
+
+
 def scores(db: Database, scope_id: int) -> Scores:
     with current(db, scope_id) as learner:
         ranking = learner.model.ranking()

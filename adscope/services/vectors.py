@@ -1,14 +1,15 @@
 """Encoding each query once, and reading the stored vectors back."""
 
+from __future__ import annotations
+
 import threading
 from collections.abc import Callable, Collection
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session
 
-from adscope.core.models.corpus import Rows, Vectors
 from adscope.db.engine import Database
 from adscope.db.tables.queries import QueryRow
 from adscope.db.tables.scopes import ScopeRow
@@ -16,6 +17,9 @@ from adscope.db.tables.vectors import EncodingRow, VectorBlockRow
 from adscope.services import scopes
 from adscope.services.scopes import Scope
 from adscope.sources.encoder import Encoder, EncoderError
+
+if TYPE_CHECKING:  # An import has no use for SciPy.
+    from adscope.core.models.corpus import Rows, Vectors
 
 Progress = Callable[[str], None]
 

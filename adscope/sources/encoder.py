@@ -76,13 +76,17 @@ def _files(name: str, download: bool) -> tuple[Path, Path]:
     if folder.is_absolute() or name.startswith("."):
         raise FileNotFoundError("there is no such folder")
     # A copy at hand is never refreshed: new vectors must match the stored ones.
-    if files := _from_hub(name, download=False) or (download and _from_hub(name, download=True)):
+    if files := _from_hub(name, download=False):
         return files
-    raise FileNotFoundError("it could not be downloaded, or the hub has no ONNX build of it")
+    if not download:
+        raise FileNotFoundError("it has not been downloaded")
+    if files := _from_hub(name, download=True):
+        return files
+    raise FileNotFoundError("the hub gave no ONNX build of it")
 
 
 def _from_hub(name: str, *, download: bool) -> tuple[Path, Path] | None:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import EntryNotFoundError
 
     def fetch(file: str) -> Path | None:
@@ -91,6 +95,9 @@ def _from_hub(name: str, *, download: bool) -> tuple[Path, Path] | None:
         except EntryNotFoundError:
             return None
 
+    if download:
+        # This fails at once without a connection, where a download would retry for half a minute.
+        get_hf_file_metadata(hf_hub_url(name, _TOKENIZER))
     tokenizer = fetch(_TOKENIZER)
     model = tokenizer and next(filter(None, map(fetch, _MODELS)), None)
     return (tokenizer, model) if tokenizer and model else None

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from adscope.core.labels import Example, Side
-from adscope.core.models.corpus import Corpus, Floats, Rows, Vectors
+from adscope.core.models.corpus import Corpus, Floats, Rows, Singles, Vectors
 
 # These stand among a row's driving words, none of which holds a space.
 MEANING = "overall meaning"
@@ -107,7 +107,7 @@ class Model(ABC):
         """Score any text, part by part."""
 
     @abstractmethod
-    def kernel(self, rows: Rows) -> Floats:
+    def kernel(self, rows: Rows) -> Singles:
         """How these queries' scores vary together, before any label."""
 
     @abstractmethod

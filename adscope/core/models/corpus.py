@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
 Rows = NDArray[np.int64]
 # One encoder vector, or one per row. Only the direction counts, and all zeros means none.
 Vectors = NDArray[np.int8]
@@ -70,7 +71,7 @@ def incidence(documents: Iterable[Sequence[str]]) -> tuple[dict[str, int], csr_a
     return dict(columns), matrix
 
 
-def unit(vectors: Vectors | NDArray[np.float32]) -> NDArray[np.float32]:
+def unit(vectors: Vectors | Singles) -> Singles:
     """Each vector at length 1. A zero vector stays zero."""
     scaled = vectors.astype(np.float32)
     scaled /= np.sqrt(np.einsum("...i,...i", scaled, scaled) + 1e-12)[..., None]

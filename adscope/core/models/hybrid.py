@@ -9,7 +9,7 @@ import numpy as np
 
 from adscope.core.labels import Example
 from adscope.core.models.base import Explanation, Model, Ranking
-from adscope.core.models.corpus import Corpus, Floats, Rows, Vectors
+from adscope.core.models.corpus import Corpus, Rows, Singles, Vectors
 from adscope.core.models.meaning import TOPIC, Meaning
 from adscope.core.models.posterior import Features, Posterior
 from adscope.core.models.spelling import USUAL, Spelling
@@ -78,9 +78,9 @@ class Hybrid(Model):
             float(weights[self._baseline]) * sqrt(BASELINE),
         )
 
-    def kernel(self, rows: Rows) -> Floats:
-        words = self._spelling.of_rows(rows)
-        kernel: Floats = (words @ words.T).toarray()
+    def kernel(self, rows: Rows) -> Singles:
+        runs = self._spelling.of_rows(rows)[:, USUAL + 1 :].astype(np.float32)
+        kernel: Singles = (runs @ runs.T).toarray()
         kernel += self._meaning.kernel(self.corpus.vectors[rows])
         return kernel
 

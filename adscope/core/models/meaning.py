@@ -5,11 +5,8 @@ account's own queries, so the features need no label and no vote changes them.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from adscope.core.models.corpus import Floats, Vectors, unit
-
-Singles = NDArray[np.float32]
+from adscope.core.models.corpus import Floats, Singles, Vectors, unit
 
 # The kernel is exp(SHARPNESS × (cosine − 1)), on centred vectors.
 SHARPNESS = 2.0
@@ -90,8 +87,10 @@ class Meaning:
     def kernel(self, vectors: Vectors) -> Singles:
         """The prior covariance of these queries' meaning terms, landmarks aside."""
         points = unit(unit(vectors) - self._centre)
-        known = vectors.any(axis=1)
-        return _kernel(points, points) * np.outer(known, known) * np.float32(self._variance)
+        kernel, unknown = _kernel(points, points), ~vectors.any(axis=1)
+        kernel *= self._variance
+        kernel[unknown] = kernel[:, unknown] = 0
+        return kernel
 
     def _measure(self, vectors: Vectors) -> tuple[Floats, Singles]:
         points = unit(vectors)

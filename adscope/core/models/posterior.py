@@ -16,7 +16,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
 
 from adscope.core.labels import Example
-from adscope.core.models.corpus import Floats
+from adscope.core.models.corpus import Floats, Singles
 
 # The length of the gradient at which the mean has settled.
 _SETTLED = 1e-4
@@ -26,7 +26,7 @@ _NOTHING = Example(0.5, 0.0)
 class Features(NamedTuple):
     """Values for the first weights, then the columns and values of a few of the rest."""
 
-    dense: NDArray[np.float32]
+    dense: Singles
     columns: NDArray[np.int32]
     values: Floats
 

@@ -10,7 +10,7 @@ import numpy as np
 from adscope.core.labels import Example
 from adscope.core.models.base import Explanation, Model, Ranking
 from adscope.core.models.calibration import fit_line
-from adscope.core.models.corpus import Corpus, Floats, Rows, Vectors
+from adscope.core.models.corpus import Corpus, Floats, Rows, Singles, Vectors
 
 # What an unlabeled query adds to the relevant and the non-relevant counts. The second is u's
 # weak background. The first starts p from the account's own words: without it, an account
@@ -54,10 +54,11 @@ class Thesis(Model):
             weights.append((word, float(_log_odds_ratio(holding, self._totals))))
         return Explanation(tuple(weights))
 
-    def kernel(self, rows: Rows) -> Floats:
+    def kernel(self, rows: Rows) -> Singles:
         words = self.corpus.words[rows]
         scale = np.sqrt(RSV_VARIANCE / np.maximum(words.sum(axis=1), 1))
-        return np.asarray((words @ words.T).toarray() * np.outer(scale, scale))
+        scaled = (words * scale[:, None]).astype(np.float32)
+        return np.asarray((scaled @ scaled.T).toarray())
 
     def _update(self, row: int, old: Example | None, new: Example | None) -> None:
         change = _shares(new) - _shares(old)
