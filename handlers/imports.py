@@ -11,7 +11,7 @@ from slack_sdk.errors import SlackClientError
 
 from adscope.core.errors import AdScopeError
 from adscope.core.progress import now_and_then
-from adscope.services import imports, recount, scopes
+from adscope.services import imports, recount, scopes, scoring
 from adscope.services.scopes import Scope
 from adscope.sources.reports import files as limits
 from adscope.sources.reports.options import (
@@ -120,6 +120,7 @@ def _import(request: Request, files: Sequence[File], options: Options) -> None:
     )
     try:
         with _importing:
+            scoring.forget(request.db, request.scope.id)
             outcome = imports.import_files(
                 request.db,
                 request.scope.id,

@@ -17,6 +17,7 @@ from adscope.core.settings import Settings
 from adscope.db.engine import Database, parse_url
 from adscope.db.migrate import upgrade
 from adscope.services import scopes
+from adscope.sources.encoder import Encoder
 from bot.app import create_app, create_bot, socket_mode
 from bot.cli import main
 from bot.config import Config
@@ -37,6 +38,11 @@ def real_environment(tmp_path_factory):
         patch.setenv("HF_HUB_CACHE", str(cache))
         patch.setenv("HF_HUB_OFFLINE", "1")
         yield before
+
+
+@pytest.fixture(scope="session")
+def encoder(real_environment):
+    return Encoder(Settings.encoder)
 
 
 @pytest.fixture

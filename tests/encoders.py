@@ -6,6 +6,10 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper, save
 from tokenizers import Tokenizer, models, pre_tokenizers
 
+from tests.team import ACCOUNT
+
+QUERIES = list(ACCOUNT)
+WANTED = np.array([not {"jobs", "free", "diy"} & set(text.split()) for text in QUERIES])
 TOPICS = (
     "buy sale order purchase delivery price",
     "jobs careers vacancy hiring salary",

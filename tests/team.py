@@ -13,11 +13,12 @@ STRANGER = "USTRANGER"  # a colleague who is not in the channel
 
 _THINGS = ("desk", "chair", "table", "shelf", "bench", "stool", "cabinet", "wardrobe")
 _WANTS = ("buy oak {}", "oak {} delivery", "{} sale", "{} jobs", "free {} plans", "{} repair diy")
+ACCOUNT = tuple(want.format(thing) for thing in _THINGS for want in _WANTS)
 
 
 def add_account(db, scope, texts=None):
     """Two labeled queries, and 48 unlabeled ones unless `texts` names others."""
-    texts = texts or [want.format(thing) for thing in _THINGS for want in _WANTS]
+    texts = texts or ACCOUNT
     with db.write() as session:
         rows = [{"text": "buy oak bed", "status": Status.ADDED}]
         rows += [{"text": "free bed plans", "status": Status.EXCLUDED}]

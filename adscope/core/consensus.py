@@ -68,7 +68,12 @@ def example(
 ) -> Example | None:
     """Votes count once, as their mean, unless a ruling or a conversion has `settled` the query."""
     if votes and not settled:
-        return Example(fmean(vote.target for vote in votes))
+        target = fmean(vote.target for vote in votes)
+        if never_converts and target == Label.WATCH.target:
+            # Such votes take no side. Dropping the figures' evidence would raise the score.
+            weight = 1 + NEVER_CONVERTS.weight
+            return Example(target / weight, weight)
+        return Example(target)
     if label:
         return Example(label.target)
     return NEVER_CONVERTS if never_converts else None

@@ -86,8 +86,8 @@ class Model(ABC):
 
     @property
     def early(self) -> bool:
-        """Whether one side has no label yet. Weak evidence is not a label."""
-        targets = [target for target, weight in self.examples.values() if weight >= 1]
+        """Whether one side has no label yet. A lack of conversions, weighed apart, is none."""
+        targets = [target for target, weight in self.examples.values() if weight == 1]
         return not (targets and min(targets) < 0.5 < max(targets))
 
     def evidence(self) -> tuple[Rows, Floats, Floats]:

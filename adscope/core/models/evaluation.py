@@ -57,7 +57,7 @@ def folds(relevant: Truth) -> Iterator[Truth]:
 def labels(model: Model) -> tuple[Rows, Truth]:
     """The rows that have a label for or against, and which they have."""
     rows, targets, weights = model.evidence()
-    decided = (weights >= 1) & (targets != 0.5)
+    decided = (weights == 1) & (targets != 0.5)
     return rows[decided], targets[decided] > 0.5
 
 

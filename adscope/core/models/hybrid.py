@@ -62,7 +62,7 @@ class Hybrid(Model):
         # Half a label for each of a few relevant ones, far less for each of many, and fading
         # as real non-relevant ones arrive.
         known = relevant + self._hinted
-        total = (0.1 + 3 * known / sqrt(known + 30)) * 10 / (10 + non_relevant)
+        total = (0.01 + 3 * known / sqrt(known + 30)) * 10 / (10 + non_relevant)
         weight = min(total / max(len(self._background), 1), 0.25)
         if weight != self._background_weight:
             self._background_weight, self._ranking = weight, None

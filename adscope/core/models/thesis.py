@@ -70,14 +70,22 @@ class Thesis(Model):
         rows, targets, weights = self.evidence()
         own = np.column_stack([targets, 1 - targets]) * weights[:, None]
         threshold, slope = self._fit_threshold(rsv, rows, own)
-
-        # Half a count on each side need not bring a sum of words nearer the threshold, so a
-        # query in doubt is scored without those halves and then drawn in.
-        doubt = own.min(axis=1)
-        torn = doubt > 0
-        firm = self._without(rows[torn], doubt[torn, None] * (1 - 2 * BACKGROUND))
-        rsv[rows[torn]] = firm + doubt[torn] * (threshold - firm)
+        torn = (targets > 0) & (targets < 1)
+        rsv[rows[torn]] = self._in_doubt(rows[torn], own[torn], targets[torn], threshold)
         return Ranking(rsv, threshold, slope)
+
+    def _in_doubt(self, rows: Rows, own: Floats, targets: Floats, threshold: float) -> Floats:
+        """The RSV of queries whose target is neither 0 nor 1.
+
+        Half a count on each side need not bring a sum of words nearer the threshold. So a target
+        of 1/2 is put towards it from the unlabeled score, short of where either label would be.
+        """
+        low, unlabeled, high = (
+            self._without(rows, own - shares) for shares in ([0, 1], BACKGROUND, [1, 0])
+        )
+        middle = (unlabeled + np.clip(threshold, low, high)) / 2
+        end = np.where(targets < 0.5, low, high)
+        return np.asarray(middle + np.abs(2 * targets - 1) * (end - middle))
 
     def _fit_threshold(self, rsv: Floats, rows: Rows, own: Floats) -> tuple[float, float]:
         """Fitted on leave-one-out scores, since a query's own label flatters its RSV."""
