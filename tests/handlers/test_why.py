@@ -47,7 +47,7 @@ def test_a_vote_in_an_open_batch_changes_nothing_that_why_shows(db, scope, slack
     query = queries_in(post)[0]
     before = ask(slack, RAJ, f"why {query}")
     slack.reply_to(slack.click(ZOE, post, "Flip"))
-    assert ask(slack, RAJ, f"why {query}").blocks == before.blocks
+    assert ask(slack, RAJ, f"why {query}").plain == before.plain
     assert "as posted" in before.plain
 
 

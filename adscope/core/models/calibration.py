@@ -6,7 +6,8 @@ from scipy.special import expit
 from adscope.core.models.corpus import Floats
 
 MIN_SLOPE = 0.05
-SLOPE_PRIOR = 2.0
+# As strong as a few dozen labels: a handful must not flatten the line and fling the threshold.
+SLOPE_PRIOR = 20.0
 
 
 def fit_line(rsv: Floats, targets: Floats, weights: Floats, centre: float) -> tuple[float, float]:

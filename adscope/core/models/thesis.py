@@ -69,7 +69,9 @@ class Thesis(Model):
         rsv = np.asarray(self.corpus.words @ _log_odds_ratio(self._holding, self._totals))
         rows, targets, weights = self.evidence()
         own = np.column_stack([targets, 1 - targets]) * weights[:, None]
-        threshold, slope = self._fit_threshold(rsv, rows, own)
+        # A Reject draws its query towards the threshold, and must not move that too.
+        sided = targets != 0.5
+        threshold, slope = self._fit_threshold(rsv, rows[sided], own[sided])
         torn = (targets > 0) & (targets < 1)
         rsv[rows[torn]] = self._in_doubt(rows[torn], own[torn], targets[torn], threshold)
         return Ranking(rsv, threshold, slope)
