@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from aiohttp import web
 
+from adscope.core.errors import AdScopeError
 from bot.manifest import COMMAND
 from bot.standin import Message, NotAcknowledgedError, StandIn, View
 from bot.standin.blockkit import Json
@@ -87,7 +88,7 @@ class Page:
             return web.Response(status=502, text="AdScope did not answer. See the terminal.")
         except LookupError:
             return web.Response(status=409, text="That has just changed. Please try again.")
-        except ValueError as error:
+        except (AdScopeError, ValueError) as error:
             return web.Response(status=400, text=str(error))
         return web.Response(status=204)
 
@@ -99,8 +100,7 @@ class Page:
                 name, _, text = action["text"].strip().partition(" ")
                 if name != COMMAND:
                     raise ValueError(f"Only commands work in the demo. Try {COMMAND} help")
-                place = self.channel if action["tab"] == "channel" else slack.dm_channel(visitor)
-                slack.command(visitor, place, text)
+                slack.command(visitor, self.channel, text)
             case "click":
                 surface = self._surface(action["surface"], action["revision"])
                 choice = action.get("choice")

@@ -7,10 +7,10 @@ from textwrap import indent
 
 from bot.demo.page import Page
 from bot.demo.world import CHANNEL, VISITOR, World
-from bot.standin import Message
+from bot.standin import Message, StandIn
 
 DAYS = 3
-QUESTIONS = ("status", "agreement", "digest")
+QUESTIONS = ("status", "agreement", "phrases exclude", "phrases include", "digest")
 
 
 def serve_page(world: World) -> str:
@@ -45,4 +45,13 @@ def transcript(world: World) -> Iterator[str]:
         yield from [text_of(m) for m in slack.posts(CHANNEL) if printed.get(m) != m.revision]
     for command in QUESTIONS:
         yield f"You type /adscope {command}\n"
-        yield text_of(slack.reply_to(slack.command(VISITOR, CHANNEL, command)))
+        yield text_of(_ask(slack, command))
+
+
+def _ask(slack: StandIn, command: str) -> Message:
+    """The answer in the channel. An earlier command's charts may still be arriving by DM."""
+    asked = slack.command(VISITOR, CHANNEL, command).revision
+    return slack.wait_for(
+        lambda: next((m for m in slack.seen_by(VISITOR, CHANNEL) if m.revision > asked), None),
+        timeout=300,
+    )

@@ -40,11 +40,10 @@ NAME = "paid-search"
 
 
 class World:
-    def __init__(self, slack: StandIn, bot: Bot, scope: Scope, team: Team) -> None:
+    def __init__(self, slack: StandIn, bot: Bot, team: Team) -> None:
         self.slack = slack
         self.team = team
         self._bot = bot
-        self._scope_id = scope.id
         self._day = dt.datetime.now(dt.UTC).date() - dt.timedelta(days=1)
         self._turning = threading.Lock()
 
@@ -52,7 +51,11 @@ class World:
         """Once the teammates have voted, run the schedule for the next working day."""
         with self._turning:
             self.team.vote()
-            settings = scopes.get(self._bot.db, self._scope_id).settings
+            scope = scopes.in_channel(self._bot.db, CHANNEL)
+            if not scope or scope.paused:
+                needed = "resume" if scope else "setup"
+                raise AdScopeError(f"No batch is scheduled. Type /adscope {needed} first.")
+            settings = scope.settings
             while True:
                 self._day += dt.timedelta(days=1)
                 now = dt.datetime.combine(self._day, settings.time, ZoneInfo(settings.timezone))
@@ -79,7 +82,7 @@ def running(report: Path | None, say: Callable[[str], None]) -> Iterator[World]:
         slack.add_channel(NAME, people, id=CHANNEL)
         bot = stack.enter_context(_connected(db, slack))
         judgement = Judgement({} if report else _sample_opinions(), _relevant(db, scope))
-        world = World(slack, bot, scope, Team(slack, CHANNEL, judgement))
+        world = World(slack, bot, Team(slack, CHANNEL, judgement))
         world.next_day()
         yield world
 

@@ -141,7 +141,7 @@ function openTab(name) {
     $(button.dataset.tab).hidden = button.dataset.tab !== name;
   }
   tabButton(name).classList.remove("unread");
-  $("composer").hidden = name === "home";
+  $("composer").hidden = name !== "channel";
   offerUnseen();
   $("feed").scrollTop = 0;
   if (name === "home") act({ do: "home" });
@@ -168,7 +168,7 @@ $("composer").onsubmit = async (event) => {
   const text = box.value;
   box.value = "";
   jumpToNext = true;
-  if (!(await act({ do: "command", text, tab }))) box.value = text;
+  if (!(await act({ do: "command", text }))) box.value = text;
 };
 $("next-day").onclick = async ({ target }) => {
   openTab("channel");

@@ -8,7 +8,6 @@ export function el(tag, properties, ...children) {
   return node;
 }
 
-const EMOJI = { warning: "⚠️", white_check_mark: "✅", x: "❌", hourglass_flowing_sand: "⏳" };
 const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
 const STYLES = { bold: "b", italic: "i", strike: "s", code: "code" };
 const MARKS = { "*": "b", _: "i", "~": "s" };
@@ -19,7 +18,6 @@ const TOKEN = new RegExp(
     "<(?<target>[^<>|]+)(?:\\|(?<label>[^<>]*))?>",
     "^(?:>|&gt;) ?(?<quote>.*)\\n?",
     "(?<![\\p{L}\\p{N}])(?<mark>[*_~])(?<styled>\\S(?:.*?\\S)??)\\k<mark>(?![\\p{L}\\p{N}])",
-    ":(?<emoji>[a-z_]+):",
   ].join("|"),
   "gmu",
 );
@@ -28,18 +26,16 @@ const unescape = (text) => text.replace(/&(amp|lt|gt);/g, (entity) => ENTITIES[e
 const mention = (text) => el("span", { className: "mention" }, text);
 const person = (id) => mention("@" + (directory.people[id] ?? id));
 const channel = (id) => mention("#" + (directory.channels[id] ?? id));
-const emoji = (name) => (Object.hasOwn(EMOJI, name) ? EMOJI[name] : `:${name}:`);
 
 function link(href, label) {
   if (!/^https?:/.test(href)) return label ?? href;
   return el("a", { href, target: "_blank", rel: "noreferrer" }, label ?? href);
 }
 
-function token({ pre, code, target, label, quote, mark, styled, emoji: name }) {
+function token({ pre, code, target, label, quote, mark, styled }) {
   if (pre) return el("pre", {}, unescape(pre.replace(/^\n/, "")));
   if (code) return el("code", {}, unescape(code));
   if (mark) return el(MARKS[mark], {}, mrkdwn(styled));
-  if (name) return emoji(name);
   if (!target) return el("blockquote", {}, mrkdwn(quote));
   if (target[0] === "@") return person(target.slice(1));
   if (target[0] === "#") return channel(target.slice(1));
@@ -69,7 +65,6 @@ export function richText(node) {
       return el(node.style === "ordered" ? "ol" : "ul", {}, children.map((c) => el("li", {}, c)));
     case "user": return person(node.user_id);
     case "channel": return channel(node.channel_id);
-    case "emoji": return emoji(node.name);
     case "link": return link(node.url, node.text);
   }
   const styles = Object.keys(STYLES).filter((style) => node.style?.[style]);

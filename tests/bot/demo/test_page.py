@@ -1,5 +1,6 @@
 """The demo's page, in a real browser and against requests from other sites' pages."""
 
+import re
 import shutil
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
@@ -62,6 +63,19 @@ def test_a_visitor_on_a_phone_votes_types_and_uses_dialogs(demo):
         page.get_by_role("button", name="Import", exact=True).click()
         page.get_by_role("button", name="Messages").click()
         expect(page.locator("#dm")).to_contain_text("1 new query")
+
+        page.get_by_role("button", name="# paid-search").click()
+        type_command("import list")
+        page.get_by_role("button", name="Take back").first.click()
+        page.locator("#confirm").get_by_role("button", name="Take back").click()
+        expect(page.locator("#channel article").last).to_contain_text(
+            re.compile("t(aken|ook) back", re.I)
+        )
+
+        type_command("pause")
+        expect(page.locator("#channel article").last).to_contain_text("/adscope resume")
+        page.get_by_role("button", name="Next day").click()
+        expect(page.locator("#notice")).to_contain_text("/adscope resume")
 
         page.get_by_role("button", name="Home").click()
         expect(page.locator("#home")).to_contain_text("#paid-search")

@@ -9,7 +9,7 @@ def test_once_plays_days_without_touching_the_users_set_up(adscope, workspace, t
     result = adscope("demo", "--once", env=workspace.env | {"DATABASE_URL": f"sqlite:///{own}"})
     assert result.exit_code == 0
     assert len(re.findall(r"RSV .*\n +\[Approve\] \[Reject\] \[Flip\]", result.stdout)) == 60
-    for expected in ("Closed: suggested for exclusion", "Split vote", "Fleiss' kappa on labels"):
+    for expected in ("Closed:", "Split vote", "Fleiss' kappa", "Phrases to exclude", "Digest of"):
         assert expected in result.stdout
     assert not own.exists()
     assert workspace.calls == []
