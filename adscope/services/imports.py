@@ -68,8 +68,6 @@ def take_in(
     progress: Progress = _quietly,
 ) -> Imported:
     """`store` the reports, and then do what their queries need to get a score."""
-    from adscope.services import vectors
-
     stored = store(db, scope, reports, by=by, replacing=replacing, progress=progress)
     if trouble := vectors.fill(db, stored.scope_id, progress):
         return replace(stored, outcome=replace(stored.outcome, notes=(trouble,)))
@@ -111,7 +109,6 @@ def store(
     finally:
         _discard(db, ImportRow.id.in_(readings))
     recount.catch_up(db, scope_id, lambda done: progress(f"Counted {done:,} queries"))
-    trouble = vectors.fill(db, scope_id, progress)
     total = _present(db, scope_id)
     overlaps = [each.partial_overlaps for each in listing(db, scope_id) if each.id in readings]
     outcome = Outcome(
@@ -119,7 +116,6 @@ def store(
         queries=total,
         new_queries=max(total - before, 0),
         partial_overlaps=max(overlaps, default=0),
-        notes=(trouble,) if trouble else (),
     )
     return Imported(scope_id, outcome)
 
