@@ -23,6 +23,8 @@ class Pick:
     close_call: bool
     # (word, weight), strongest first. The query's overall meaning is named `base.MEANING`.
     drivers: list[tuple[str, float]]
+    # The whole score, part by part, for `why` to show while the batch is open.
+    parts: list[tuple[str, float]]
 
 
 @dataclass(frozen=True)
@@ -40,18 +42,21 @@ def pick(db: Database, scope_id: int, pool_ids: Iterable[int]) -> Picks:
         ranking = model.ranking()
         pool, method = learner.rows(pool_ids), learner.scope.settings.selection
         chosen = selection.select(model, pool, method, _stakes(db, learner))
-        rows = tuple(
-            Pick(
-                int(learner.query_ids[row]),
-                side,
-                float(ranking.rsv[row]),
-                float(ranking.probability(ranking.rsv[row])),
-                close_call,
-                model.explain(model.corpus.texts[row], model.corpus.vectors[row]).drivers(side),
+        picks = []
+        for row, side, close_call in chosen:
+            parts = model.explain(model.corpus.texts[row], model.corpus.vectors[row])
+            picks.append(
+                Pick(
+                    int(learner.query_ids[row]),
+                    side,
+                    float(ranking.rsv[row]),
+                    float(ranking.probability(ranking.rsv[row])),
+                    close_call,
+                    parts.drivers(side),
+                    parts.summary(),
+                )
             )
-            for row, side, close_call in chosen
-        )
-        return Picks(ranking.threshold, model.early, rows)
+        return Picks(ranking.threshold, model.early, tuple(picks))
 
 
 def _stakes(db: Database, learner: scoring.Learner) -> Floats:

@@ -11,7 +11,6 @@ from sqlalchemy.orm import Session
 from adscope.core import twins
 from adscope.core.errors import AdScopeError
 from adscope.core.labels import Label
-from adscope.core.models.base import MEANING
 from adscope.core.text import normalise
 from adscope.db.engine import Database
 from adscope.db.tables.queries import QueryRow
@@ -30,9 +29,7 @@ class Score(NamedTuple):
     probability: float
     threshold: float
     early: bool
-    # The words' weights and the meaning's, the strongest first.
     parts: list[tuple[str, float]]
-    baseline: float = 0.0
 
 
 class History(NamedTuple):
@@ -82,9 +79,7 @@ def explain(db: Database, scope_id: int, typed: str) -> Why:
         ranking, parts = model.ranking(), model.explain(text, vector)
         rsv = ranking.rsv[own] if len(own) else np.array([parts.rsv])
         probability = float(ranking.probability(rsv)[0])
-        score = Score(
-            float(rsv[0]), probability, ranking.threshold, model.early, parts.ranked, parts.baseline
-        )
+        score = Score(float(rsv[0]), probability, ranking.threshold, model.early, parts.summary())
         others = np.setdiff1d(learner.rows(labeled), own)
         likeness = corpus.likeness(text, vector, others)
         nearest = [at for at in np.argsort(-likeness)[:SIMILAR] if likeness[at] >= _ALIKE]
@@ -96,7 +91,7 @@ def explain(db: Database, scope_id: int, typed: str) -> Why:
         history = History({}, None, None, None)
         if query and not posted:
             history = _history(session, scope, query)
-    words_alone = scope.settings.model == "hybrid" and MEANING not in dict(score.parts)
+    words_alone = scope.settings.model == "hybrid" and not parts.meaning
     twin = _contradiction(query, similar)
     return Why(text, query, bool(posted), posted or score, words_alone, history, similar, twin)
 
@@ -115,7 +110,7 @@ def _as_posted(session: Session, query: Query) -> Score | None:
     if not found:
         return None
     row, batch = found
-    parts = [(word, weight) for word, weight in row.drivers]
+    parts = [(word, weight) for word, weight in row.parts]
     return Score(row.rsv, row.probability, batch.threshold, batch.early, parts)
 
 

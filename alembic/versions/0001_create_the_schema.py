@@ -304,6 +304,7 @@ def upgrade() -> None:
         ),
         sa.Column("rsv", sa.Double(), nullable=False),
         sa.Column("probability", sa.Double(), nullable=False),
+        sa.Column("parts", sa.JSON(), nullable=False),
         sa.Column("drivers", sa.JSON(), nullable=False),
         sa.Column("close_call", sa.Boolean(), nullable=False),
         sa.Column("clicks", sa.BigInteger(), nullable=True),

@@ -13,7 +13,6 @@ from handlers.blocks import kit
 from handlers.blocks.kit import Block, Message
 from handlers.blocks.panes import VERBS
 
-_PARTS = 12
 _RATERS = 30
 _STATUSES = {
     Status.ADDED: "Your report lists it as added.",
@@ -62,12 +61,7 @@ def _verdict(score: Score) -> str:
 
 
 def _parts(score: Score) -> str:
-    parts = score.parts[:_PARTS]
-    if rest := score.parts[_PARTS:]:
-        parts.append(("other words", sum(weight for _, weight in rest)))
-    if score.baseline:
-        parts.append(("where every query starts", score.baseline))
-    return " · ".join(f"{kit.shorten(word, 40)} {weight:+.2f}" for word, weight in parts)
+    return " · ".join(f"{kit.shorten(word, 40)} {weight:+.2f}" for word, weight in score.parts)
 
 
 def _figures(query: Query | None, currency: str | None) -> str:

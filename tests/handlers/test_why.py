@@ -49,6 +49,7 @@ def test_a_vote_in_an_open_batch_changes_nothing_that_why_shows(db, scope, slack
     slack.reply_to(slack.click(ZOE, post, "Flip"))
     assert ask(slack, RAJ, f"why {query}").plain == before.plain
     assert "as posted" in before.plain
+    assert all(f"{word} +" in before.plain or f"{word} -" in before.plain for word in query.split())
 
 
 def test_once_closed_why_says_who_decided_what(db, scope, slack):

@@ -48,12 +48,19 @@ class Explanation:
         parts = [*self.words, (MEANING, self.meaning)] if self.meaning else self.words
         return sorted(parts, key=lambda part: -abs(part[1]))
 
+    def summary(self, limit: int = 12) -> list[tuple[str, float]]:
+        """Named parts that add up to the RSV, however long the text."""
+        parts = self.ranked[:limit]
+        if rest := self.ranked[limit:]:
+            parts.append(("other words", sum(weight for _, weight in rest)))
+        return [*parts, ("where every query starts", self.baseline)] if self.baseline else parts
+
     def drivers(self, side: Side, limit: int = 3) -> list[tuple[str, float]]:
         """The parts that push hardest towards that side."""
         sign = 1 if side is Side.INCLUDE else -1
         parts = [(name, weight) for name, weight in self.ranked if sign * weight >= _SLIGHT]
-        if not parts and sign * self.baseline >= _SLIGHT:
-            parts = [(_BY_DEFAULT[side], self.baseline)]
+        if sign * self.baseline >= _SLIGHT + 10 * sum(abs(weight) for _, weight in parts):
+            parts.insert(0, (_BY_DEFAULT[side], self.baseline))
         parts = parts or sorted(self.ranked, key=lambda part: -sign * part[1])[:1]
         return [(name, round(weight, 2)) for name, weight in parts[:limit]]
 

@@ -38,6 +38,7 @@ class SuggestionRow(Base):
     side: Mapped[Side]
     rsv: Mapped[float]
     probability: Mapped[float] = mapped_column(default=0.5)
+    parts: Mapped[list[tuple[str, float]]] = mapped_column(JSON, default=list)
     drivers: Mapped[list[tuple[str, float]]] = mapped_column(JSON)
     close_call: Mapped[bool]
     clicks: Mapped[int | None] = mapped_column(BigInteger)
