@@ -311,6 +311,7 @@ def test_rows_that_hold_no_query_are_skipped_and_counted():
         (b"Search term,Clicks,Cost\na,1,2\nb,1", "Row 3.*cut short"),
         (b"Search term,Clicks\noak, desk,1", "Row 2"),
         (b'Search term,Clicks\n"oak,1\npine,2\n', "quotation mark"),
+        (b"Query\n" + b"," * 30_000, "a line of over"),
         (b"Search term,Currency\na,USD\nb,EUR", "EUR, USD"),
         (zipped(a="Query\na", b="Query\nb"), "holds 2 files"),
         (zipped(a="Query\na")[:40], "damaged"),

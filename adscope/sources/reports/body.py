@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 # PostgreSQL indexes about 2,600 bytes, a character takes up to four, and no search is so long.
 _MAX_TEXT = 650
-_BATCH = 2000
+_BATCH = 500
 # A totals row leaves these empty.
 _DESCRIBING = ("campaign", "ad_group", "match", "status")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff]")

@@ -17,6 +17,7 @@ MAX_BYTES = 200 * 1024 * 1024
 MAX_ROWS = 1_000_000
 # A sheet is loaded whole, with 32 bytes for every cell up to its last row and column.
 _MAX_CELLS = 12_000_000
+_MAX_LINE = 20_000
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1254", "cp932"]
 _SEPARATORS = "\t,;|"
 _SMALLER = "Download a shorter date range or fewer campaigns, and import the parts one by one."
@@ -149,7 +150,7 @@ def _texts(data: bytes) -> Iterator[Callable[[], Rows]]:
 
     def rows(encoding: str, separator: str) -> Rows:
         text = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
-        reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+        reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=True)
         try:
             yield from reader
         except csv.Error:
@@ -165,3 +166,11 @@ def _texts(data: bytes) -> Iterator[Callable[[], Rows]]:
     for encoding in sorted(encodings, key=lambda name: name != "utf_8_sig"):
         for separator in _SEPARATORS:
             yield partial(rows, encoding, separator)
+
+
+def _lines(text: io.TextIOBase) -> Iterator[str]:
+    """A file that is one endless line of separators would take gigabytes as cells."""
+    while line := text.readline(_MAX_LINE):
+        if len(line) == _MAX_LINE:
+            raise AdScopeError(f"It has a line of over {_MAX_LINE:,} characters. {_AGAIN}")
+        yield line
