@@ -78,8 +78,7 @@ def habits(votes: int, approval: float, agreement: float | None, strictness: flo
         return f"{text}; not yet compared, as nobody else voted on the same queries"
     gap = round(100 * strictness)
     leaning = "as strict as they are"
-    if gap > 0:
-        leaning = f"stricter ({gap} fewer inclusions per 100 queries)"
-    elif gap < 0:
-        leaning = f"more lenient ({-gap} more inclusions per 100 queries)"
+    if gap:
+        word, way = ("stricter", "fewer") if gap > 0 else ("more lenient", "more")
+        leaning = f"{word} ({wording.counted(abs(gap), f'{way} inclusion')} per 100 queries)"
     return f"{text}; {agreement:.0%} agreement with the rest; {leaning}"

@@ -60,8 +60,8 @@ def read(session: Session, scope_id: int, *where: ColumnElement[bool]) -> list[C
         .where(QueryRow.scope_id == scope_id, ClickRow.state == ClickState.COUNTED, *where)
         .order_by(ClickRow.suggestion_id, ClickRow.clicked_at, ClickRow.id)
     )
-    latest = {click[:2]: click for click in clicks}
-    return [CastVote._make(click) for click in latest.values() if click[2]]
+    latest = {click[:2]: click for click in map(CastVote._make, clicks)}
+    return [click for click in latest.values() if click.vote]  # An Undo leaves no vote.
 
 
 def newest(votes: Iterable[CastVote]) -> list[CastVote]:

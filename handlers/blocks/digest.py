@@ -38,10 +38,10 @@ def digest(scope: Scope, found: Digest, names: Sequence[str]) -> Message:
     if names:
         blocks += [kit.section(_voting(found)), _thanks(names)]
     if found.accepted:
-        blocks.append(_phrases("Phrases accepted", found.accepted))
+        blocks.append(_phrases("New phrases accepted", found.accepted))
     if found.candidates:
         command = kit.span("/adscope phrases", code=True)
-        blocks.append(_phrases("New phrases to look at", found.candidates, " in ", command))
+        blocks.append(_phrases("Phrases to look at", found.candidates, " in ", command))
     if waiting := _waiting(found):
         blocks.append(kit.section("\n".join(waiting)))
     blocks.append(kit.context(_data(found)))

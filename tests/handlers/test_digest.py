@@ -54,7 +54,7 @@ def test_the_digest_tells_the_week_and_nothing_personal(db, scope, bot, slack):
         "Who voted: Mia, Raj, Zoe\n",
         "1 dispute waits",
         "3 days ago",
-        "Phrases accepted\n• To exclude: “careers”",
+        "New phrases accepted\n• To exclude: “careers”",
         "Ready for `/adscope export`: 4 negatives, 2 keywords.",
     ):
         assert fact in text.plain
