@@ -10,7 +10,7 @@ from bot.demo.world import CHANNEL, VISITOR, World
 from bot.standin import Message, StandIn
 
 DAYS = 3
-QUESTIONS = ("status", "agreement", "phrases exclude", "phrases include", "digest")
+QUESTIONS = ("status", "agreement", "disputes", "phrases exclude", "phrases include", "digest")
 
 
 def serve_page(world: World) -> str:
