@@ -1,16 +1,12 @@
 """Accepting, dismissing and suggesting phrases. None of these is a vote on any query."""
 
 from adscope.core.errors import AdScopeError
-from adscope.core.labels import Side
-from adscope.core.matching import Broker
-from adscope.core.safety import refusal
 from adscope.core.text import normalise
 from adscope.db.engine import Database
 from adscope.db.tables.base import utcnow
 from adscope.db.tables.phrases import PhraseActionRow
 from adscope.services import phrase_log, scopes, stakes
 from adscope.services.phrase_log import PhraseState, Standing, Term
-from adscope.services.stakes import Stakes
 
 
 def decide(
@@ -25,7 +21,7 @@ def decide(
     if state in (PhraseState.ACCEPTED, PhraseState.SUGGESTED):
         known = stakes.load(db, scope_id)
         for term in terms:
-            if reason := objection(known, term):
+            if reason := known.objection_to_accepting(term):
                 raise AdScopeError(f"“{term.text}” cannot be {state}. {reason}")
     changed = []
     with db.write() as session:
@@ -43,10 +39,3 @@ def decide(
             session.add(PhraseActionRow(scope_id=scope_id, **term._asdict(), **action))
             changed.append(Standing(term, state, person, now))
     return changed
-
-
-def objection(known: Stakes, term: Term, broker: Broker = Broker.GOOGLE) -> str | None:
-    """Why a term cannot be accepted or exported."""
-    if term.side is Side.INCLUDE and (negative := known.accepted_negative_against(term.text)):
-        return f"The accepted negative {negative} would block it."
-    return refusal(*term, broker) or known.harm(term, broker)

@@ -1,5 +1,6 @@
 """Finding phrases worth including or excluding, and previewing one that someone has in mind."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -16,11 +17,14 @@ from adscope.core.phrases.thesis import Pick
 from adscope.core.reports import Keyword
 from adscope.core.text import normalise
 from adscope.db.engine import Database
-from adscope.services import blocked, phrase_decisions, phrase_survey
+from adscope.services import blocked, phrase_survey
 from adscope.services.phrase_log import PhraseState, Standing, Term
 from adscope.services.phrase_survey import Survey
 
 MAX_CHECKED_CHARACTERS = 200
+
+# Searches take turns, so that their memory does not add up.
+_indexing = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -52,17 +56,9 @@ def discover(
 ) -> Found:
     """Up to `limit` safe phrases a side, each adding to the others. They hold `word`, if given."""
     survey = phrase_survey.take(db, scope_id)
-    ngrams = Ngrams(survey.account.texts, cover.MIN_QUERIES)
-    wanted = np.ones(len(ngrams.jaccard), bool)
-    for each in typed_words(normalise(word)):
-        wanted &= ngrams.holding([each, *other_forms(each)])
     values = _values(db, survey, sides)
-    picks = {
-        Term(pick.text, Match.PHRASE, side): pick
-        for side in sides
-        for pick in _cover(survey, ngrams, side, values[side], wanted, limit)
-    }
-    del ngrams
+    with _indexing:
+        picks = _picks(survey, values, limit, word)
     return _found(survey, _describe(survey, picks, values))
 
 
@@ -128,20 +124,25 @@ def _values(db: Database, survey: Survey, sides: Sequence[Side]) -> dict[Side, F
     return values
 
 
-def _cover(
-    survey: Survey, ngrams: Ngrams, side: Side, values: Floats, wanted: Mask, limit: int
-) -> list[Pick]:
-    if side is Side.EXCLUDE:
-        wanted = wanted & (ngrams.total(_spared(survey)) == 0)
-    return cover.cover(
-        survey.account,
-        ngrams,
-        side,
-        values,
-        eligible=wanted,
-        allowed=lambda text: _on_offer(survey, Term(text, Match.PHRASE, side)),
-        limit=limit,
-    )
+def _picks(survey: Survey, values: dict[Side, Floats], limit: int, word: str) -> dict[Term, Pick]:
+    ngrams = Ngrams(survey.account.texts, cover.MIN_QUERIES)
+    wanted = np.ones(len(ngrams.jaccard), bool)
+    for each in typed_words(normalise(word)):
+        wanted &= ngrams.holding([each, *other_forms(each)])
+    eligible = {Side.INCLUDE: wanted, Side.EXCLUDE: wanted & (ngrams.total(_spared(survey)) == 0)}
+
+    def of_side(side: Side) -> list[Pick]:
+        return cover.cover(
+            survey.account,
+            ngrams,
+            side,
+            values[side],
+            eligible=eligible[side],
+            allowed=lambda text: _on_offer(survey, Term(text, Match.PHRASE, side)),
+            limit=limit,
+        )
+
+    return {Term(pick.text, Match.PHRASE, side): pick for side in values for pick in of_side(side)}
 
 
 def _spared(survey: Survey) -> Mask:
@@ -165,7 +166,7 @@ def _on_offer(survey: Survey, term: Term) -> bool:
             return False
     elif known.live.close(known.live.covering(term.pattern), None):
         return False
-    return not phrase_decisions.objection(known, term)
+    return not known.objection_to_accepting(term)
 
 
 def _describe(
@@ -187,7 +188,7 @@ def _describe(
         return Phrase(
             term,
             evidence(survey.account, rows[term.pattern], term.side),
-            objection=phrase_decisions.objection(known, term),
+            objection=known.objection_to_accepting(term),
             standing=known.phrases.get(term),
             live=tuple(known.live.covering(term.pattern)),
         )

@@ -15,7 +15,7 @@ from adscope.core.live import may_apply, whereabouts
 from adscope.core.matching import Broker
 from adscope.core.text import normalise
 from adscope.db.engine import Database
-from adscope.services import homes, phrase_decisions, provenance, stakes
+from adscope.services import homes, provenance, stakes
 from adscope.services.account import Placement
 from adscope.services.phrase_log import Term
 from adscope.services.provenance import Reach, Source
@@ -82,7 +82,7 @@ def checked(
         place = _keyword_placer(known, target, best)
     entries, left_out = [], []
     for term in terms:
-        outcome = phrase_decisions.objection(known, term, target.broker) or place(term)
+        outcome = known.objection(term, target.broker) or place(term)
         if isinstance(outcome, str):
             left_out.append(LeftOut(term, outcome))
         elif outcome:

@@ -8,9 +8,9 @@ from sqlalchemy import false, or_
 
 from adscope.core.labels import Label, Match, Side, Status
 from adscope.core.live import LiveNegatives
-from adscope.core.matching import Blocklist, Broker, Negative
+from adscope.core.matching import Blocklist, Broker
 from adscope.core.reports import Keyword
-from adscope.core.safety import Guard, Stake, describe
+from adscope.core.safety import Guard, Stake, describe, refusal
 from adscope.core.text import holds_term, normalise
 from adscope.db.engine import Database
 from adscope.db.tables.queries import QueryRow
@@ -64,20 +64,31 @@ class Stakes:
             self._guards[broker] = Guard(stakes, ruled_out, broker)
         return self._guards[broker]
 
+    def objection(self, term: Term, broker: Broker = Broker.GOOGLE) -> str | None:
+        """Why a term must not go to the broker, wherever it would be put."""
+        return refusal(*term, broker) or self.harm(term, broker)
+
+    def objection_to_accepting(self, term: Term) -> str | None:
+        if term.side is Side.INCLUDE and (against := self._accepted_negatives.blocking(term.text)):
+            return f"The accepted negative {against[0]} would block it."
+        return self.objection(term)
+
     def harm(self, term: Term, broker: Broker = Broker.GOOGLE) -> str | None:
         """How a term would go against what the team knows or has decided."""
         if term.side is Side.EXCLUDE and (conflicts := self.guard(broker).conflicts(term.pattern)):
             return describe(conflicts)
         query = self.judged.get(term.text)
+        if term.side is Side.EXCLUDE and holds_term(term.text, self.scope.settings.protected):
+            # The guard has judged the queries that exist. This one may not, yet.
+            ruled = query and query.ruling and term.match is Match.EXACT
+            if not ruled:
+                return "It holds a protected term."
         if query and (term.side is Side.INCLUDE or term.match is Match.EXACT):
             if query.dispute:
                 return "It is disputed, and waits for a manager's ruling."
             if query.label not in (None, term.side.label):
                 return f"It is labeled {query.label}."
         return None
-
-    def accepted_negative_against(self, keyword: str) -> Negative | None:
-        return next(iter(self._accepted_negatives.blocking(keyword)), None)
 
     @cached_property
     def _accepted_negatives(self) -> Blocklist:

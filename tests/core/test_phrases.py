@@ -1,4 +1,5 @@
 from collections import Counter
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -27,14 +28,24 @@ def jaccard(texts, phrase):
     return agreements[len(phrase)] / (agreements.total() - agreements[0])
 
 
-@given(queries)
-def test_jaccard_scores_and_holders_agree_with_counting_by_hand(texts):
-    ngrams = Ngrams(texts)
+@given(texts=queries, least=st.integers(1, 3))
+@mock.patch("adscope.core.phrases.ngrams.CHUNK", 3)
+def test_jaccard_scores_and_holders_agree_with_counting_by_hand(texts, least):
+    ngrams = Ngrams(texts, least)
+    split = [text.split() for text in texts]
+    seen = Counter(
+        " ".join(w[n : n + k]) for w in split for k in (1, 2, 3) for n in range(len(w) - k + 1)
+    )
+    assert sorted(map(ngrams.text, range(len(ngrams.jaccard)))) == sorted(
+        text for text in seen if seen[text] >= least
+    )
+    sums = ngrams.total(np.arange(len(texts)))
     for number, score in enumerate(ngrams.jaccard):
         text = ngrams.text(number)
         assert score == pytest.approx(jaccard(texts, text.split()))
         holders = [n for n, each in enumerate(texts) if blocks(Negative(text, Match.PHRASE), each)]
         assert ngrams.rows(number).tolist() == holders
+        assert sums[number] == sum(holders)
 
 
 def test_a_phrase_keeps_its_periods_and_holds_the_spelling_without():

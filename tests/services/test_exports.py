@@ -94,6 +94,17 @@ def test_a_ruling_permits_one_exact_negative_and_nothing_wider(db, scope):
         with pytest.raises(AdScopeError, match="would block"):
             decide(db, scope, query)
     assert texts(prepare(db, scope)) == ["acme jobs", "free desk"]
+    with pytest.raises(AdScopeError, match="protected"):
+        decide(db, scope, "acme login")
+
+
+def test_a_conversion_outranks_a_phrase_that_was_accepted_before_it(db, scope):
+    decide(db, scope, "jobs")
+    with pytest.raises(AdScopeError, match="accepted negative"):
+        decide(db, scope, "desk jobs", side=KEYWORDS)
+    report(db, scope, row("desk for two jobs", conversions=1))
+    assert "which converted" in left_out(prepare(db, scope))["jobs"]
+    assert texts(prepare(db, scope, KEYWORDS)) == ["desk for two jobs"]
 
 
 def test_conflicts_follow_each_brokers_own_matching(db, scope):

@@ -1,8 +1,10 @@
-"""Every phrase of one to three words in a set of queries, with its Jaccard score."""
+"""Every phrase of one to three words in a set of queries, with its Jaccard score.
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import count
+Queries are handled in chunks, so that 300,000 of them fit beside the model on a small server.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -16,19 +18,62 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 NO_WORD = -1
+CHUNK = 10_000
 _EDGE_SMOOTHING = 0.25
 # By length: what is left of the completeness of a phrase that was never a whole query.
-_NEVER_ALONE = {1: 0.005, 2: 0.05, 3: 0.2}
+_NEVER_ALONE = np.array([0, 0.005, 0.05, 0.2])
+
+
+class _Vocabulary(dict[str, int]):
+    """Numbers words. To Google `u.s` and `us` are one, which goes by the spelling seen first."""
+
+    def __init__(self) -> None:
+        self.spellings: list[str] = []
+
+    def __missing__(self, word: str) -> int:
+        number = self[word] = self.setdefault(word.replace(".", ""), len(self.spellings))
+        if number == len(self.spellings):
+            self.spellings.append(word)
+        return number
+
+
+class _Chunk:
+    """Some queries' words, end to end."""
+
+    def __init__(self, texts: Sequence[str], vocabulary: _Vocabulary) -> None:
+        words = [typed_words(text)[:GOOGLE_WORDS_CHECKED] for text in texts]
+        self.lengths = np.fromiter(map(len, words), np.int32)
+        self.tokens = np.fromiter(map(vocabulary.__getitem__, chain(*words)), np.int32)
+
+    def windows(self, length: int) -> tuple[Ints, Ints, Ints]:
+        """Each run of that many words: its query, its place in that, and its words."""
+        rows = np.repeat(np.arange(len(self.lengths)), self.lengths)
+        places = np.arange(len(rows)) - (self.lengths.cumsum() - self.lengths)[rows]
+        starts = np.flatnonzero(places + length <= self.lengths[rows])
+        words = self.tokens[starts[:, None] + np.arange(length)].astype(np.int64)
+        return rows[starts], places[starts], words
 
 
 class _Histogram(NamedTuple):
-    """The windows of one shape. `kind` and `frequency` are by the position that starts one."""
+    keys: Ints
+    counts: Ints
 
-    starts: Ints
-    kind: Ints
-    frequency: Ints
-    # Where each distinct window occurs first.
-    first: Ints
+    @classmethod
+    def of(cls, parts: Iterable[Ints], least: int) -> "_Histogram":
+        """Of the keys that occur at least so often. A negative key is none."""
+        keys = np.concatenate([part[part >= 0] for part in parts])
+        keys.sort()
+        later = keys[least - 1 :]
+        distinct, extra = np.unique(later[later == keys[: len(later)]], return_counts=True)
+        return cls(distinct, extra + least - 1)
+
+    def find(self, keys: Ints) -> Ints:
+        """Each key's place, or -1."""
+        places = self.keys.searchsorted(keys)
+        return np.where(np.append(self.keys, -1)[places] == keys, places, -1)
+
+    def frequency(self, keys: Ints) -> Ints:
+        return self.counts[self.find(keys)]
 
 
 class Ngrams:
@@ -38,70 +83,73 @@ class Ngrams:
     """
 
     def __init__(self, texts: Sequence[str], min_occurrences: int = 1) -> None:
-        self.spellings, tokens, rows = _tokenise(texts)
-        size = len(self.spellings)
+        vocabulary = _Vocabulary()
+        chunks = [
+            _Chunk(texts[n : n + CHUNK], vocabulary) for n in range(0, len(texts) or 1, CHUNK)
+        ]
+        self.spellings = vocabulary.spellings
 
-        def histogram(first: Ints, reach: int) -> _Histogram:
-            """Pair what starts at each position with the word `reach` places on."""
-            starts = np.flatnonzero(rows[: max(len(rows) - reach, 0)] == rows[reach:])
-            keys = first[starts] * size + tokens[starts + reach]
-            _, earliest, kinds, counts = np.unique(keys, True, True, True)
-            kind, frequency = np.zeros_like(tokens), np.zeros_like(tokens)
-            kind[starts], frequency[starts] = kinds, counts[kinds]
-            return _Histogram(starts, kind, frequency, starts[earliest])
+        def histogram(length: int, places: list[int]) -> _Histogram:
+            keys = (self._keys(chunk.windows(length)[2][:, places]) for chunk in chunks)
+            return _Histogram.of(keys, min_occurrences)
 
-        gapped = histogram(tokens, 2).frequency
-        ones, twos = histogram(tokens, 0), histogram(tokens, 1)
-        threes = histogram(twos.kind, 2)
-        h1, h2, h3 = ones.frequency, twos.frequency, threes.frequency
+        ones = histogram(1, [0])
+        twos = self._bigrams = histogram(2, [0, 1])
+        threes, gapped = histogram(3, [0, 1, 2]), histogram(3, [0, 2])
 
-        opens, closes = np.diff(rows, prepend=-1) != 0, np.diff(rows, append=-1) != 0
-        words, scores, edges, numbers, holders = [], [], [], [], []
-        numbered = 0
-        for length, windows in enumerate((ones, twos, threes), start=1):
-            kept = windows.frequency[windows.first] >= min_occurrences
-            at = windows.first[kept]
-            places = at[:, None] + np.arange(length)
-            # Windows that agree in at least one place, by inclusion and exclusion.
-            union = h1[places].sum(axis=1) - h2[places[:, :-1]].sum(axis=1)
-            if length == 3:
-                union += h3[at] - gapped[at]
-            scores.append(windows.frequency[at] / union)
-            spelt = np.full((len(at), 3), NO_WORD, np.int32)
-            spelt[:, :length] = tokens[places]
-            words.append(spelt)
-            starts = windows.starts[windows.frequency[windows.starts] >= min_occurrences]
-            numbers.append((numbered + kept.cumsum() - 1)[windows.kind[starts]].astype(np.int32))
-            holders.append(rows[starts])
-            whole = opens[starts] & closes[starts + length - 1]
-            opening, closing, alone = (
-                np.bincount(numbers[-1] - numbered, edge, len(at))
-                for edge in (opens[starts], closes[starts + length - 1], whole)
-            )
-            share = (np.minimum(opening, closing) + _EDGE_SMOOTHING) / (windows.frequency[at] + 1)
-            edges.append(share * np.where(alone, 1, _NEVER_ALONE[length]))
-            numbered += len(at)
-
-        self.words = np.concatenate(words)
-        self.jaccard: Floats = np.concatenate(scores)
-        # How well it stands alone: how often it opens a query or closes one, whichever is rarer.
-        self.completeness: Floats = np.concatenate(edges)
-        cells = (np.concatenate(numbers), np.concatenate(holders))
-        self._holders = csr_array((np.ones(len(cells[0])), cells), shape=(numbered, len(texts)))
-        self._holders.data[:] = 1  # A query that repeats a phrase counts once.
+        size = len(self.spellings) or 1
+        pairs = np.column_stack(divmod(twos.keys, size))
+        triples = np.column_stack([pairs[threes.keys // size], threes.keys % size])
+        # Windows that agree with a phrase in at least one place, by inclusion and exclusion.
+        near_pairs = ones.frequency(pairs).sum(axis=1) - twos.counts
+        near_triples = (
+            ones.frequency(triples).sum(axis=1)
+            - twos.frequency(self._keys(triples[:, :2]))
+            - twos.frequency(self._keys(triples[:, 1:]))
+            - gapped.frequency(self._keys(triples[:, ::2]))
+            + threes.counts
+        )
+        occurrences = np.concatenate([ones.counts, twos.counts, threes.counts])
+        self.jaccard: Floats = occurrences / np.concatenate([ones.counts, near_pairs, near_triples])
+        self.words = np.concatenate(
+            [
+                np.pad(words, ((0, 0), (0, 3 - words.shape[1])), constant_values=NO_WORD)
+                for words in (ones.keys[:, None], pairs, triples)
+            ],
+            dtype=np.int32,
+        )
         self.lengths: Ints = (self.words != NO_WORD).sum(axis=1)
+
+        edges = np.zeros((3, len(occurrences)))
+        self._holders = [self._index(chunk, (ones, twos, threes), edges) for chunk in chunks]
+        opening, closing, alone = edges
+        # How well it stands alone: how often it opens a query or closes one, whichever is rarer.
+        self.completeness: Floats = (
+            (np.minimum(opening, closing) + _EDGE_SMOOTHING)
+            / (occurrences + 1)
+            * np.where(alone, 1, _NEVER_ALONE[self.lengths])
+        )
 
     def text(self, number: int) -> str:
         return " ".join(self.spellings[word] for word in self.words[number] if word != NO_WORD)
 
-    def rows(self, number: int) -> NDArray[np.int32]:
+    def rows(self, number: int) -> Ints:
         """The queries that hold a phrase."""
-        start, end = self._holders.indptr[number : number + 2]
-        return self._holders.indices[start:end]
+        return np.concatenate(
+            [
+                first
+                + part.indptr.searchsorted(np.flatnonzero(part.indices == number), "right")
+                - 1
+                for first, part in self._parts()
+            ]
+        )
 
     def total(self, by_query: Floats | Mask) -> Floats:
         """For each phrase, the sum over the queries that hold it."""
-        return np.asarray(self._holders @ by_query.astype(float))
+        totals = np.zeros(len(self.jaccard))
+        for first, part in self._parts():
+            totals += by_query[first : first + CHUNK].astype(float) @ part
+        return totals
 
     def holding(self, spellings: Iterable[str]) -> Mask:
         """Which phrases hold one of these words."""
@@ -109,18 +157,36 @@ class Ngrams:
         found = [n for n, word in enumerate(self.spellings) if word.replace(".", "") in wanted]
         return np.asarray(np.isin(self.words, found).any(axis=1))
 
+    def _parts(self) -> Iterator[tuple[int, "csr_array[np.bool_]"]]:
+        return ((number * CHUNK, part) for number, part in enumerate(self._holders))
 
-def _tokenise(texts: Sequence[str]) -> tuple[list[str], Ints, NDArray[np.int32]]:
-    """The distinct words, then the word and the row at each position of all the queries."""
-    numbering: dict[str, int] = defaultdict(count().__next__)
-    tokens: list[int] = []
-    lengths = []
-    for text in texts:
-        words = typed_words(text)[:GOOGLE_WORDS_CHECKED]
-        tokens.extend(map(numbering.__getitem__, words))
-        lengths.append(len(words))
-    # To Google `u.s` and `us` are one word, which goes by the spelling seen first.
-    earliest: dict[str, int] = {}
-    same = [earliest.setdefault(word.replace(".", ""), n) for word, n in numbering.items()]
-    rows = np.repeat(np.arange(len(texts), dtype=np.int32), lengths)
-    return list(numbering), np.array(same, dtype=np.int64)[tokens], rows
+    def _keys(self, words: Ints) -> Ints:
+        """One number for each run of words. Negative for a trigram that starts too rarely."""
+        if words.shape[1] == 1:
+            return words[:, 0]
+        head = self._keys(words[:, :-1])
+        if words.shape[1] == 3:
+            head = self._bigrams.find(head)
+        return head * len(self.spellings) + words[:, -1]
+
+    def _index(
+        self, chunk: _Chunk, histograms: Sequence[_Histogram], edges: Floats
+    ) -> "csr_array[np.bool_]":
+        """Queries by phrases. Also counts in `edges` the queries that each opens, closes and is."""
+        all_rows, all_numbers, numbered = [], [], 0
+        for length, histogram in enumerate(histograms, start=1):
+            rows, places, words = chunk.windows(length)
+            found = histogram.find(self._keys(words))
+            kept, numbers = found >= 0, numbered + found
+            opens, closes = kept & (places == 0), kept & (places + length == chunk.lengths[rows])
+            for counts, edge in zip(edges, (opens, closes, opens & closes), strict=True):
+                np.add.at(counts, numbers[edge], 1)
+            all_rows.append(rows[kept])
+            all_numbers.append(numbers[kept])
+            numbered += len(histogram.keys)
+        cells = (
+            np.concatenate(all_rows, dtype=np.int32),
+            np.concatenate(all_numbers, dtype=np.int32),
+        )
+        # As truth values, so that a query which repeats a phrase counts once.
+        return csr_array((np.ones(len(cells[0]), bool), cells), (len(chunk.lengths), numbered))
