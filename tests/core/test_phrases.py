@@ -3,7 +3,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -28,6 +28,7 @@ def jaccard(texts, phrase):
     return agreements[len(phrase)] / (agreements.total() - agreements[0])
 
 
+@example(texts=["a a a"], least=3)
 @given(texts=queries, least=st.integers(1, 3))
 @mock.patch("adscope.core.phrases.ngrams.CHUNK", 3)
 def test_jaccard_scores_and_holders_agree_with_counting_by_hand(texts, least):

@@ -70,7 +70,9 @@ class _Histogram(NamedTuple):
     def find(self, keys: Ints) -> Ints:
         """Each key's place, or -1."""
         places = self.keys.searchsorted(keys)
-        return np.where(np.append(self.keys, -1)[places] == keys, places, -1)
+        found = places < len(self.keys)
+        found[found] = self.keys[places[found]] == keys[found]
+        return np.where(found, places, -1)
 
     def frequency(self, keys: Ints) -> Ints:
         return self.counts[self.find(keys)]
