@@ -13,6 +13,7 @@ from adscope.db.engine import Database
 from bot.config import Config
 from handlers import (
     agreement,
+    apply,
     batches,
     daily,
     digest,
@@ -48,6 +49,7 @@ FEATURES = [
     setup,
     upkeep,
     imports,
+    apply,
     help,
 ]
 # Enough that 25 raters clicking at once do not queue for a thread.

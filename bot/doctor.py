@@ -21,6 +21,7 @@ from adscope.core.labels import Side, Vote
 from adscope.core.settings import Settings
 from adscope.db.migrate import open_database
 from adscope.services import scopes
+from adscope.services.google_ads import links
 from adscope.services.panes import Pane, Row
 from adscope.services.scopes import Scope
 from bot.config import Config, from_environment
@@ -60,6 +61,8 @@ def _findings() -> Iterator[Finding]:
     every_scope: list[Scope] = []
     database = _check("Database", partial(_database, every_scope))
     yield database
+    if every_scope:
+        yield from _google_ads(every_scope)
     try:
         config = from_environment()
     except AdScopeError as error:
@@ -115,6 +118,13 @@ def _database(found: list[Scope]) -> str:
     except (DBAPIError, OSError) as error:
         reason = str(getattr(error, "orig", error)).partition("\n")[0]
         raise AdScopeError(f"It cannot be used: {reason}. Check DATABASE_URL.") from None
+
+
+def _google_ads(every_scope: list[Scope]) -> Iterator[Finding]:
+    with closing(open_database()) as db:
+        for scope in every_scope:
+            if link := links.find(db, scope.id):
+                yield _check(f"Google Ads for {scope.name}", partial(links.check, db, link))
 
 
 def _bot_token(client: WebClient) -> str:

@@ -11,7 +11,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from adscope.db.tables.base import utcnow
 from adscope.services import scopes, scoring
 from adscope.services.scopes import Scope
-from handlers import audit, batches, daily, digest, errors, imports, voting, why
+from handlers import audit, batches, daily, digest, errors, imports, pull, voting, why
 from handlers.bot import Bot
 
 log = logging.getLogger(__name__)
@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 JOBS: list[Callable[[Bot, Scope, dt.datetime], None]] = [
     imports.finish_counting,
     voting.check_raters,
+    pull.start_if_due,
     daily.start_day,
     batches.deliver_overdue,
     audit.after_import,

@@ -5,6 +5,7 @@ import datetime as dt
 from adscope.core.errors import AdScopeError
 from adscope.core.schedule import due_day
 from adscope.services import batches, daily, panes, subscribers
+from adscope.services.google_ads import daily_pull
 from adscope.services.scopes import Scope
 from handlers.blocks import panes as blocks
 from handlers.bot import Bot
@@ -20,7 +21,9 @@ def register(router: Router) -> None:
 
 def start_day(bot: Bot, scope: Scope, now: dt.datetime) -> None:
     day = due_day(scope.settings, now)
-    if day and (reminder := daily.start(bot.db, scope.id, day, now)):
+    if not day or daily_pull.holds_batch(bot.db, scope, day, now):
+        return
+    if reminder := daily.start(bot.db, scope.id, day, now):
         post_once(bot, scope, f"reminder:{day}", blocks.reminder(scope.id, reminder.batch_id))
 
 

@@ -17,12 +17,14 @@ from adscope.core.settings import Settings
 from adscope.db.engine import Database, parse_url
 from adscope.db.migrate import upgrade
 from adscope.services import scopes
+from adscope.services.google_ads import links
 from adscope.sources.encoder import Encoder
 from bot.app import create_app, create_bot, socket_mode
 from bot.cli import main
 from bot.config import Config
 from bot.standin import StandIn
 from tests.encoders import make_hub_cache
+from tests.google_ads.account import CUSTOMER
 from tests.team import ADMIN, CHANNEL, GUEST, MIA, OUTSIDER, RAJ, STRANGER, ZOE
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -117,3 +119,22 @@ def adscope(database_url):
     return lambda *words, **options: CliRunner().invoke(
         main, [str(word) for word in words], catch_exceptions=False, **options
     )
+
+
+@pytest.fixture
+def google(tmp_path, monkeypatch):
+    """Google Ads on loopback, which the environment points at. Retries do not wait."""
+    from tests.google_ads.server import FakeGoogle
+
+    monkeypatch.setattr("adscope.sources.google_ads.client.BACKOFF_SECONDS", (0, 0))
+    with FakeGoogle(tmp_path) as fake:
+        for name, value in fake.env.items():
+            monkeypatch.setenv(name, value)
+        yield fake
+
+
+@pytest.fixture
+def linked(db, scope, google):
+    """The fake's ad account, linked to the scope."""
+    links.link(db, scope.name, CUSTOMER, None)
+    return google.account

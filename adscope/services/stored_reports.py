@@ -98,6 +98,8 @@ def _pages(columns: Sequence[Sequence[Any]]) -> Iterator[dict[str, object]]:
 def erase(db: Database, import_id: int) -> None:
     with db.write() as session:
         session.execute(delete(PageRow).where(PageRow.import_id == import_id))
+        # One that was taken back stays in the list. Replaced ones would pile up unseen.
+        session.execute(delete(ImportRow).filter_by(id=import_id, state=ImportState.REPLACED))
 
 
 def records(

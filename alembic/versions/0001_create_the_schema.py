@@ -9,6 +9,16 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "ad_usage",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("operations", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ad_usage")),
+    )
+    with op.batch_alter_table("ad_usage", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_ad_usage_at"), ["at"], unique=False)
+
+    op.create_table(
         "scopes",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
@@ -23,6 +33,52 @@ def upgrade() -> None:
         sa.UniqueConstraint("channel", name=op.f("uq_scopes_channel")),
         sa.UniqueConstraint("name", name=op.f("uq_scopes_name")),
         sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "ad_changes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("scope_id", sa.Integer(), nullable=False),
+        sa.Column("customer", sa.Text(), nullable=False),
+        sa.Column(
+            "direction",
+            sa.Enum("apply", "undo", name="direction", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("undoes", sa.Integer(), nullable=True),
+        sa.Column(
+            "stage",
+            sa.Enum("previewed", "started", "finished", name="stage", native_enum=False, length=20),
+            nullable=False,
+        ),
+        sa.Column("notes", sa.JSON(), nullable=False),
+        sa.Column("previewed_at", sa.DateTime(), nullable=False),
+        sa.Column("confirmed_at", sa.DateTime(), nullable=True),
+        sa.Column("confirmed_by", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["scope_id"], ["scopes.id"], name=op.f("fk_ad_changes_scope_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ad_changes")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("ad_changes", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_ad_changes_scope_id"), ["scope_id"], unique=False)
+
+    op.create_table(
+        "ad_links",
+        sa.Column("scope_id", sa.Integer(), nullable=False),
+        sa.Column("customer", sa.Text(), nullable=False),
+        sa.Column("manager", sa.Text(), nullable=True),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("pulled_at", sa.DateTime(), nullable=True),
+        sa.Column("holder", sa.Text(), nullable=True),
+        sa.Column("held_until", sa.DateTime(), nullable=True),
+        sa.Column("pull_day", sa.Date(), nullable=True),
+        sa.Column("pull_due_since", sa.DateTime(), nullable=True),
+        sa.Column("pull_attempts", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["scope_id"], ["scopes.id"], name=op.f("fk_ad_links_scope_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("scope_id", name=op.f("pk_ad_links")),
     )
     op.create_table(
         "batches",
@@ -262,6 +318,61 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("vector_blocks", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_vector_blocks_scope_id"), ["scope_id"], unique=False)
+
+    op.create_table(
+        "ad_steps",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("change_id", sa.Integer(), nullable=False),
+        sa.Column(
+            "thing",
+            sa.Enum(
+                "list",
+                "negative",
+                "attachment",
+                "keyword",
+                name="thing",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column(
+            "match",
+            sa.Enum("exact", "phrase", "broad", name="match", native_enum=False, length=20),
+            nullable=True,
+        ),
+        sa.Column("parent", sa.Text(), nullable=False),
+        sa.Column("shared_list", sa.Text(), nullable=False),
+        sa.Column("resource", sa.Text(), nullable=False),
+        sa.Column("absent_at", sa.DateTime(), nullable=True),
+        sa.Column("place", sa.Text(), nullable=False),
+        sa.Column("queries", sa.Integer(), nullable=False),
+        sa.Column("cost", sa.Double(), nullable=True),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column(
+            "state",
+            sa.Enum(
+                "left out",
+                "planned",
+                "skipped",
+                "sending",
+                "failed",
+                "done",
+                "gone",
+                name="state",
+                native_enum=False,
+                length=20,
+            ),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(
+            ["change_id"], ["ad_changes.id"], name=op.f("fk_ad_steps_change_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_ad_steps")),
+    )
+    with op.batch_alter_table("ad_steps", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_ad_steps_change_id"), ["change_id"], unique=False)
 
     op.create_table(
         "idle_days",

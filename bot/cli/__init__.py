@@ -5,7 +5,18 @@ from typing import Any
 import click
 
 from adscope.core.errors import AdScopeError
-from bot.cli import agreement, export, imports, model, phrases, process, scope, start, upkeep
+from bot.cli import (
+    agreement,
+    export,
+    google_ads,
+    imports,
+    model,
+    phrases,
+    process,
+    scope,
+    start,
+    upkeep,
+)
 
 
 class _Commands(click.Group):
@@ -46,6 +57,11 @@ class _Commands(click.Group):
         agreement.agreement,
         model.evaluate,
         model.encode,
+        google_ads.link,
+        google_ads.unlink,
+        google_ads.sync,
+        google_ads.apply,
+        google_ads.undo,
         upkeep.pause,
         upkeep.resume,
         upkeep.anonymise,

@@ -1,0 +1,1 @@
+"""Pulling from a Google Ads account, applying decisions to it and undoing them."""
