@@ -28,7 +28,8 @@ _TITLES = {Side.EXCLUDE: "Phrases to exclude", Side.INCLUDE: "Phrases to include
 _MEANINGS = {
     Side.EXCLUDE: "A negative phrase blocks every search with those words in that order. None of "
     "these blocks a query that converted or is labeled relevant, a keyword or a protected term.",
-    Side.INCLUDE: "An accepted phrase becomes a keyword in the next export.",
+    Side.INCLUDE: "An accepted phrase becomes a keyword in the next export: exact, unless "
+    "you choose another match type there.",
 }
 _MATCHES = {
     Match.EXACT: "An exact negative blocks this search alone.",
@@ -141,6 +142,10 @@ def _card(scope: Scope, phrase: "Phrase", manager: bool) -> list[Block]:
     if seen.riskiest:
         lead = "Most relevant-looking query it blocks" if excluding else "Its most doubtful query"
         lines.append(f"{lead}: {_quoted([seen.riskiest])}")
+    if excluding and seen.doubtful:
+        lines.append(
+            f"Careful: the model takes {seen.doubtful:,} of its unlabeled queries for relevant."
+        )
     for form in phrase.forms[:_FORMS_SHOWN]:
         risk = f", such as {_quoted([form.evidence.riskiest or form.evidence.examples[0]])}"
         lines.append(f"Also seen: {form.term.pattern} in {queries(form.evidence.queries)}{risk}")

@@ -48,3 +48,10 @@ def test_export_asks_for_a_destination_that_it_cannot_know(db, scope, adscope):
     assert (failed.exit_code, failed.stdout) == (1, "")
     assert "--campaign" in failed.stderr
     assert "C,G,won,Exact" in adscope(*command, "--campaign", "C", "--ad-group", "G").stdout
+
+
+def test_an_import_is_audited(db, scope, adscope, tmp_path):
+    report(db, scope, row("oak desk", conversions=1))
+    path = tmp_path / "negatives.csv"
+    path.write_text("Negative keyword,Campaign,Match type\noak,Oak,Broad match\n")
+    assert "oak blocks “oak desk”, which converted" in adscope("import", path).stderr

@@ -56,6 +56,7 @@ def test_a_stale_button_cannot_accept_what_has_become_unsafe(db, scope, slack):
 def test_check_previews_any_negative(slack):
     unsafe = ask(slack, MIA, "phrases check oak")
     assert "Not safe" in unsafe.plain
+    assert "Careful: the model takes 8 of" in unsafe.plain
     assert not unsafe.buttons()
     assert "blocks 4 queries" in ask(slack, MIA, "phrases check “factory jobs”").plain
     assert "Give a few words" in ask(slack, MIA, "phrases check").plain
@@ -109,3 +110,10 @@ def test_exports_are_for_managers_and_a_mistake_gets_the_usage(slack):
     assert "Only a manager" in ask(slack, RAJ, "export list").plain
     assert "name a format" in ask(slack, MIA, "export excel").plain
     assert "no export 7" in ask(slack, MIA, "export again 7").plain
+
+
+def test_an_import_in_slack_is_audited_at_once(scope, slack):
+    negatives = b"Negative keyword,Campaign,Match type\noak,Oak,Broad match\n"
+    slack.command(MIA, scope.channel, "import")
+    slack.submit(MIA, {"files": [("negatives.csv", negatives)]})
+    assert "blocks “buy oak bench”" in slack.wait_for_message(MIA, "costing you").plain

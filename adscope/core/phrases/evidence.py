@@ -35,7 +35,8 @@ class Evidence:
     conversions: float | None
     # The dearest queries.
     examples: tuple[str, ...]
-    # The unlabeled query that looks most as if it belonged on the other side.
+    # How many unlabeled queries the model puts on the other side, and the one nearest to that.
+    doubtful: int
     riskiest: str | None
 
 
@@ -61,6 +62,7 @@ def evidence(account: Account, rows: Ints, side: Side) -> Evidence:
         cost=_total(account.cost[rows]),
         conversions=_total(account.conversions[rows]),
         examples=tuple(account.texts[row] for row in dearest),
+        doubtful=int((doubt > 0).sum()),
         riskiest=account.texts[unlabeled[doubt.argmax()]] if len(unlabeled) else None,
     )
 
