@@ -80,7 +80,9 @@ def create_app(bot: Bot, config: Config) -> App:
 
 @contextmanager
 def socket_mode(app: App, config: Config) -> Iterator[None]:
-    handler = SocketModeHandler(app, config.app_token, concurrency=LISTENER_THREADS)
+    handler = SocketModeHandler(
+        app, config.app_token, concurrency=LISTENER_THREADS, ping_interval=5
+    )
     try:
         with _checking("SLACK_APP_TOKEN"):
             # Asked here, because the handler would log a refusal as well as raise it.

@@ -2,6 +2,7 @@
 
 import logging
 import signal
+import sys
 import threading
 from contextlib import ExitStack
 
@@ -18,6 +19,8 @@ def run(db: Database, config: Config) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     for package in ("adscope", "bot", "handlers"):
         logging.getLogger(package).setLevel(logging.INFO)
+    # A click gives up the interpreter at each statement; a busy import must hand it back soon.
+    sys.setswitchinterval(0.0005)
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import bindparam, func, insert, select
 from sqlalchemy.orm import Session
 
 from adscope.core.errors import AdScopeError
@@ -14,6 +14,15 @@ from adscope.db.engine import Database
 from adscope.db.tables.voting import BatchRow, ClickRow, SuggestionRow
 from adscope.db.tables.voting import ClickState as ClickState
 from adscope.services import scopes
+from adscope.services.scopes import Scope
+
+# Built once, which takes longer than running them.
+_INSERT = insert(ClickRow).returning(ClickRow.id)
+_SUGGESTION = (
+    select(BatchRow.id, SuggestionRow.side, SuggestionRow.query_id, BatchRow.closed_at)
+    .join_from(SuggestionRow, BatchRow)
+    .where(SuggestionRow.id == bindparam("id"), BatchRow.scope_id == bindparam("scope"))
+)
 
 
 @dataclass(frozen=True)
@@ -38,13 +47,13 @@ def record(
 ) -> Click:
     """Store a vote, or with None an Undo. It is pending unless `may_vote` vouches for the rater."""
     with db.write() as session:
-        scope = scopes.lock(session, scope_id)
+        scope = scopes.advance(session, scope_id)
         batch_id, side, query_id, is_open = _suggestion(session, scope_id, suggestion_id)
         state = ClickState.PENDING
         if may_vote(scope.settings):
-            state = _admit(session, scope_id, query_id, is_open)
+            state = _admit(session, scope, query_id, is_open)
         click_id = session.connection().scalar(
-            insert(ClickRow).returning(ClickRow.id),
+            _INSERT,
             {
                 "suggestion_id": suggestion_id,
                 "rater": rater,
@@ -59,15 +68,11 @@ def record(
 def settle(db: Database, click: Click, *, allowed: bool) -> ClickState:
     """Count or refuse a pending click, now that its rater has been checked."""
     with db.write() as session:
-        scopes.lock(session, click.scope_id)
+        scope = scopes.advance(session, click.scope_id)
         row = session.get_one(ClickRow, click.id)
         if row.state is ClickState.PENDING:
             *_, query_id, is_open = _suggestion(session, click.scope_id, click.suggestion_id)
-            row.state = (
-                _admit(session, click.scope_id, query_id, is_open)
-                if allowed
-                else ClickState.REFUSED
-            )
+            row.state = _admit(session, scope, query_id, is_open) if allowed else ClickState.REFUSED
         return row.state
 
 
@@ -101,18 +106,14 @@ def is_first_on_pane(db: Database, click: Click) -> bool:
 
 
 def _suggestion(session: Session, scope_id: int, suggestion_id: int) -> tuple[int, Side, int, bool]:
-    found = session.connection().execute(
-        select(BatchRow.id, SuggestionRow.side, SuggestionRow.query_id, BatchRow.closed_at)
-        .join_from(SuggestionRow, BatchRow)
-        .where(SuggestionRow.id == suggestion_id, BatchRow.scope_id == scope_id)
-    )
+    found = session.connection().execute(_SUGGESTION, {"id": suggestion_id, "scope": scope_id})
     for batch_id, side, query_id, closed_at in found.all():
         return batch_id, side, query_id, closed_at is None
     raise AdScopeError("This batch no longer exists. `/adscope next` brings a new one.")
 
 
-def _admit(session: Session, scope_id: int, query_id: int, is_open: bool) -> ClickState:
+def _admit(session: Session, scope: Scope, query_id: int, is_open: bool) -> ClickState:
     if not is_open:
         return ClickState.LATE
-    scopes.touch(session, scope_id, [query_id])
+    scopes.stamp(session, scope, [query_id])
     return ClickState.COUNTED

@@ -65,8 +65,7 @@ def close_open(session: Session, scope: Scope, now: dt.datetime) -> Closed:
     for batch in batches:
         batch.closed_at, batch.shown = now, False
     session.flush()
-    if decided_ids:
-        scopes.touch(session, scope.id, decided_ids)
+    scopes.touch(session, scope.id, decided_ids)
     results = list(queries.read(session, scope, QueryRow.id.in_(decided_ids)))
     return Closed(
         batches=len(batches),

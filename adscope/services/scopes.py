@@ -2,9 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
+from typing import Any
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -18,6 +20,15 @@ from adscope.db.tables.voting import BatchRow
 
 _GONE = "This scope has been deleted. `/adscope setup` makes a new one."
 _TAKEN = "That channel already has a scope. One channel serves one scope."
+
+# Every click runs these, and building a statement takes longer than running it.
+_ADVANCE = (
+    update(ScopeRow)
+    .where(ScopeRow.id == bindparam("scope"))
+    .values(revision=ScopeRow.revision + 1)
+    .returning(*ScopeRow.__table__.columns)
+)
+_TOUCH = update(QueryRow).where(QueryRow.id == bindparam("query"))
 
 
 @dataclass(frozen=True)
@@ -130,17 +141,23 @@ def lock(session: Session, scope_id: int) -> Scope:
     raise AdScopeError(_GONE)
 
 
+def advance(session: Session, scope_id: int) -> Scope:
+    """`lock` the scope and start its next revision, in one statement."""
+    if row := session.connection().execute(_ADVANCE, {"scope": scope_id}).first():
+        return _scope(row)
+    raise AdScopeError(_GONE)
+
+
 def touch(session: Session, scope_id: int, query_ids: Collection[int]) -> None:
     """Record that these queries' evidence changed, so that every process's model learns it."""
-    revision = session.connection().scalar(
-        update(ScopeRow)
-        .where(ScopeRow.id == scope_id)
-        .values(revision=ScopeRow.revision + 1)
-        .returning(ScopeRow.revision)
-    )
-    session.connection().execute(
-        update(QueryRow).where(QueryRow.id.in_(query_ids)).values(revision=revision)
-    )
+    stamp(session, advance(session, scope_id), query_ids)
+
+
+def stamp(session: Session, advanced: Scope, query_ids: Collection[int]) -> None:
+    """`touch`, for a caller who has advanced the scope already."""
+    changes = [{"query": query_id, "revision": advanced.revision} for query_id in query_ids]
+    if changes:
+        session.connection().execute(_TOUCH, changes)
 
 
 def _store(row: ScopeRow, settings: Settings) -> None:
@@ -148,6 +165,11 @@ def _store(row: ScopeRow, settings: Settings) -> None:
     row.channel = settings.channel or None
 
 
-def _scope(row: ScopeRow) -> Scope:
-    settings = Settings().changed(row.settings)
+@lru_cache(256)
+def _parsed(settings: tuple[tuple[str, str], ...]) -> Settings:
+    return Settings().changed(dict(settings))
+
+
+def _scope(row: ScopeRow | Row[*tuple[Any, ...]]) -> Scope:
+    settings = _parsed(tuple(row.settings.items()))
     return Scope(row.id, row.name, settings, row.currency, row.paused, row.revision, row.edition)

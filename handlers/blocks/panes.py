@@ -45,7 +45,7 @@ _HELD_BACK = {
 
 
 def post(pane: Pane) -> Message:
-    gloss = f"RSV is the relevance score: above {pane.threshold:+.1f} looks relevant."
+    gloss = f"RSV is the relevance score: above {pane.threshold:z.1f} looks relevant."
     blocks = [
         kit.header(_TITLES[pane.side]),
         kit.section(_LEGENDS[pane.side]),
@@ -111,7 +111,7 @@ def _query(row: Row) -> Block:
 
 
 def _facts(pane: Pane, row: Row) -> str:
-    facts = [f"RSV {row.rsv:+.1f}"]
+    facts = [f"RSV {row.rsv:+z.1f}"]
     if row.clicks is not None:
         facts.append(wording.counted(row.clicks, "click"))
     if row.cost is not None:

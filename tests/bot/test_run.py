@@ -3,26 +3,14 @@
 import os
 import subprocess
 import sys
-from contextlib import contextmanager
 from urllib.request import urlopen
 
 import pytest
 
 from adscope.services import scopes, votes
 from bot.standin import NotAcknowledgedError
+from tests.processes import running
 from tests.team import CHANNEL, RAJ, add_account, ask
-
-
-@contextmanager
-def running(env):
-    """Yields the line that says the bot is ready; SIGTERM must then end it cleanly."""
-    command = [sys.executable, "-m", "bot", "run"]
-    with subprocess.Popen(command, env=os.environ | env, stderr=subprocess.PIPE, text=True) as bot:
-        try:
-            yield next(line for line in bot.stderr if "AdScope is" in line)
-        finally:
-            bot.terminate()
-        assert bot.wait(25) == 0
 
 
 def test_socket_mode_catches_up_on_the_days_batch_despite_stray_oauth_values(db, scope, workspace):
@@ -37,8 +25,8 @@ def test_socket_mode_catches_up_on_the_days_batch_despite_stray_oauth_values(db,
 
 def test_http_checks_signatures_and_reports_health(scope, workspace):
     http = {"SLACK_APP_TOKEN": "", "SLACK_SIGNING_SECRET": workspace.signing_secret, "PORT": "0"}
-    with running(workspace.env | http) as ready:
-        workspace.request_url = ready.split()[-1]
+    with running(workspace.env | http) as process:
+        workspace.request_url = process.ready.split()[-1]
         assert workspace.request_url.startswith("http://127.0.0.1:")
         assert urlopen(workspace.request_url.replace("slack/events", "healthz")).read() == b"ok"
         assert "no queries yet" in ask(workspace, RAJ, "status").plain
