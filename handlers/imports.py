@@ -112,7 +112,8 @@ def _own_file(request: Request, file_id: str) -> File:
 
 def _import(request: Request, files: Sequence[File], options: Options) -> None:
     names = [file.get("name") or "the file" for file in files]
-    request.reply(f"Importing {', '.join(names)}. I will send you a summary by direct message.")
+    when = " as soon as another import has finished" if _importing.locked() else ""
+    request.reply(f"Importing {', '.join(names)}{when}. I will send a summary by direct message.")
     progress = _Progress(request)
     contents = (
         (name, download(request.bot, file, limits.MAX_BYTES))

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from adscope.core.labels import Status
 from adscope.core.reports import DAWN, FIGURES, Row
+from adscope.core.text import normalise
 
 _COLUMNS = [Row._fields.index(figure) for figure in FIGURES]
 _STATUSES: dict[str | None, Status] = {status.value: status for status in Status}
@@ -120,11 +121,13 @@ class _Calendar:
         self._anywhere = 0
 
     def add(self, campaign: str | None, days: int) -> None:
-        self._days[campaign] |= days
+        self._days[_same(campaign)] |= days
         self._anywhere |= days
 
     def of(self, campaign: str | None) -> int:
-        return self._anywhere if campaign is None else self._days[campaign] | self._days[None]
+        if campaign is None:
+            return self._anywhere
+        return self._days[_same(campaign)] | self._days[None]
 
 
 def _counted(history: History, column: int) -> tuple[list[Row], bool]:
@@ -187,11 +190,17 @@ def _strongest(statuses: Sequence[str | None]) -> Status | None:
     return Status.EXCLUDED if Status.EXCLUDED in statuses else None
 
 
+@lru_cache(maxsize=4096)
+def _same(name: str | None) -> str | None:
+    """A name that was saved again with other capitals or spaces is not a second campaign."""
+    return name and normalise(name)
+
+
 def _place(row: Row) -> tuple[str | None, str | None]:
     return row.campaign, row.ad_group
 
 
 def _may_be(row: Row, campaign: str | None, ad_group: str | None) -> bool:
-    return (None in (campaign, row.campaign) or campaign == row.campaign) and (
-        None in (ad_group, row.ad_group) or ad_group == row.ad_group
+    return (None in (campaign, row.campaign) or _same(campaign) == _same(row.campaign)) and (
+        None in (ad_group, row.ad_group) or _same(ad_group) == _same(row.ad_group)
     )

@@ -102,6 +102,7 @@ def _recount(
             raise _OvertakenError
 
     done = partial_overlaps = 0
+    analyse_at = 4 * _QUERIES_PER_WRITE
     while chunk := dict(islice(tallies, _QUERIES_PER_WRITE)):
         partial_overlaps += sum(1 for each in chunk.values() if each and each.days_left_out)
         values = {text: _derived(each) for text, each in chunk.items()}
@@ -109,6 +110,11 @@ def _recount(
             check(session)
             _store(db, session, scope_id, values)
         done += len(chunk)
+        if not db.is_sqlite and done >= analyse_at:
+            # While it takes the scope to be small, PostgreSQL scans all of it for every chunk.
+            analyse_at = 2 * done
+            with db.write() as session:
+                session.connection().exec_driver_sql("ANALYZE (SKIP_LOCKED) queries")
         if progress:
             progress(done)
     with db.write() as session:

@@ -48,6 +48,7 @@ def test_a_report_that_was_left_out_blocks_nothing():
 def test_campaigns_overlap_apart_and_none_stands_for_all():
     old = report(1, 30, row("A", clicks=1), row("B", clicks=2))
     assert total(old, report(1, 30, row("A", clicks=4))).clicks == 6
+    assert total(old, report(1, 30, row("a", clicks=4))).clicks == 6
     assert total(old, report(1, 30, row(None, clicks=4))).clicks == 4
     assert total(report(1, 30, row(None, clicks=4)), old).clicks == 3
 

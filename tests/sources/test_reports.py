@@ -224,6 +224,7 @@ def test_a_decimal_mark_in_doubt_is_asked_about():
         "1 March 2026 - 31 March 2026",
         "Mar 1 – Mar 31, 2026",
         "Mar 1 - 31, 2026",
+        "1\xa0mars 2026\xa0-\xa031\xa0mars 2026",
         "1–31 March 2026",
         "MARCH 1, 2026-MARCH 31, 2026",
         "Date range: 2026-03-01 to 2026-03-31",

@@ -125,8 +125,8 @@ class _Sorter:
             return False
         if len(row) <= self._last_needed or any(map(str.strip, row[len(self._header.cells) :])):
             raise AdScopeError(
-                f"Row {self.row_number:,}, which starts {quoted(filled[0])}, has {len(row)} cells "
-                f"where the header has {len(self._header.cells)}. The file was cut short or "
+                f"Row {self.row_number:,}, which starts {quoted(filled[0])}, does not fit the "
+                f"header's {len(self._header.cells)} columns. The file was cut short or "
                 "edited: download the report again."
             )
         if why := self._why_skipped(row, text):

@@ -23,6 +23,7 @@ _EXCEL_DAY_ZERO = dt.date(1899, 12, 30)
 
 def span(text: str, day_first: bool) -> Span | None:
     """The one date or the range in a cell or a line."""
+    text = " ".join(text.split())
     try:
         days = _numeric(text, day_first) or _worded(text)
     except ValueError:

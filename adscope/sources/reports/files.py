@@ -46,7 +46,14 @@ def readings(data: bytes) -> Iterator[Callable[[], Rows]]:
     """The ways to see the file as a table: each sheet, or each encoding and separator."""
     try:
         data = _unpacked(data)
-    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, ValueError):
+    except (
+        zipfile.BadZipFile,
+        gzip.BadGzipFile,
+        zlib.error,
+        EOFError,
+        ValueError,
+        NotImplementedError,
+    ):
         raise AdScopeError(f"It is damaged or was cut short. {_AGAIN}") from None
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         return _sheets(data)
