@@ -11,7 +11,7 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from adscope.db.tables.base import utcnow
 from adscope.services import scopes, scoring
 from adscope.services.scopes import Scope
-from handlers import audit, batches, daily, digest, errors, imports, pull, voting, why
+from handlers import audit, batches, daily, digest, errors, imports, keywords, pull, voting, why
 from handlers.bot import Bot
 
 log = logging.getLogger(__name__)
@@ -25,6 +25,7 @@ JOBS: list[Callable[[Bot, Scope, dt.datetime], None]] = [
     batches.deliver_overdue,
     audit.after_import,
     digest.post_due,
+    keywords.resume,
     why.fill_vectors,
 ]
 _STUCK_SECONDS = 15 * 60

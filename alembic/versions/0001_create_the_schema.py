@@ -204,6 +204,47 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_imports_scope_id"), ["scope_id"], unique=False)
 
     op.create_table(
+        "keyword_answers",
+        sa.Column("scope_id", sa.Integer(), nullable=False),
+        sa.Column("seed", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("relevant", sa.Boolean(), nullable=False),
+        sa.Column("person", sa.Text(), nullable=True),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["scope_id"],
+            ["scopes.id"],
+            name=op.f("fk_keyword_answers_scope_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("scope_id", "seed", "text", name=op.f("pk_keyword_answers")),
+    )
+    op.create_table(
+        "keyword_runs",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("scope_id", sa.Integer(), nullable=False),
+        sa.Column("seed", sa.Text(), nullable=False),
+        sa.Column("provider", sa.Text(), nullable=True),
+        sa.Column("asked_by", sa.Text(), nullable=True),
+        sa.Column("asked_at", sa.DateTime(), nullable=False),
+        sa.Column("held_until", sa.DateTime(), nullable=True),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("budget", sa.Integer(), nullable=False),
+        sa.Column("spent", sa.Integer(), nullable=False),
+        sa.Column("notes", sa.JSON(), nullable=False),
+        sa.Column("texts", sa.JSON(), nullable=False),
+        sa.Column("features", sa.JSON(), nullable=False),
+        sa.Column("vectors", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["scope_id"], ["scopes.id"], name=op.f("fk_keyword_runs_scope_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_keyword_runs")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("keyword_runs", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_keyword_runs_scope_id"), ["scope_id"], unique=False)
+
+    op.create_table(
         "phrase_actions",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("scope_id", sa.Integer(), nullable=False),
@@ -294,6 +335,17 @@ def upgrade() -> None:
             batch_op.f("ix_queries_scope_id_revision"), ["scope_id", "revision"], unique=False
         )
 
+    op.create_table(
+        "search_pages",
+        sa.Column("scope_id", sa.Integer(), nullable=False),
+        sa.Column("request", sa.Text(), nullable=False),
+        sa.Column("snippets", sa.JSON(), nullable=False),
+        sa.Column("fetched_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["scope_id"], ["scopes.id"], name=op.f("fk_search_pages_scope_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("scope_id", "request", name=op.f("pk_search_pages")),
+    )
     op.create_table(
         "subscribers",
         sa.Column("scope_id", sa.Integer(), nullable=False),

@@ -1,0 +1,1 @@
+"""Where the snippets for keyword generation come from."""
