@@ -39,6 +39,7 @@ def real_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HF_HUB_CACHE", str(cache))
         patch.setenv("HF_HUB_OFFLINE", "1")
+        patch.delenv("ADSCOPE_SEARCH", raising=False)
         yield before
 
 

@@ -16,7 +16,7 @@ from adscope.core.labels import Match, Side
 from adscope.db.engine import Database
 from adscope.db.tables.base import utcnow
 from adscope.db.tables.keywords import KeywordAnswerRow
-from adscope.services import keyword_runs, phrase_decisions, scopes, stakes
+from adscope.services import keyword_runs, scopes, stakes
 from adscope.services.keyword_runs import Run
 from adscope.services.phrase_log import PhraseState, Term
 
@@ -131,7 +131,7 @@ def still_open(db: Database, scope_id: int, seed: str) -> Callable[[str], bool]:
         return not (
             terms.key(text) in keys
             or known.live.matching(text)
-            or phrase_decisions.objection(known, as_term(text))
+            or known.objection_to_accepting(as_term(text))
         )
 
     return is_open
