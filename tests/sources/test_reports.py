@@ -1,27 +1,20 @@
 import csv
 import datetime as dt
 import gzip
-import io
-import zipfile
 
-import openpyxl
 import pytest
 from babel.dates import format_date
 from babel.numbers import format_decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adscope.core.errors import AdScopeError
 from adscope.core.reports import DAWN, Keyword, Kind, Row
-from adscope.sources.reports import files
 from adscope.sources.reports.options import (
     NeedsColumnsError,
     NeedsDateOrderError,
     NeedsDecimalMarkError,
-    Options,
 )
-from adscope.sources.reports.reader import read_report
-from tests.reports import download
+from tests.reports import as_csv, as_xlsx, column, download, read, zipped
 
 MARCH = (dt.date(2026, 3, 1), dt.date(2026, 3, 31))
 # Headers; the words for Added, Excluded and None; two totals rows; a query; Excel's code page.
@@ -50,42 +43,6 @@ LANGUAGES = {
     "ja_JP": "検索語句|追加済み / 除外済み|キャンペーン|表示回数|クリック数|費用|コンバージョン"
     "|追加済み|除外済み|なし|合計: 検索語句|合計: その他の検索語句|木製 デスク|cp932",
 }
-
-
-def read(data, **options):
-    return read_report(
-        "r.csv", data.encode() if isinstance(data, str) else data, Options(**options)
-    )
-
-
-def column(data, name, **options):
-    return read(data, **options).rows.columns[name]
-
-
-def as_csv(rows, encoding="utf-8", **dialect):
-    text = io.StringIO()
-    csv.writer(text, **dialect).writerows(rows)
-    # Excel's code pages have only the wider of the two spaces that French puts in numbers.
-    return text.getvalue().replace("\u202f", "\xa0").encode(encoding)
-
-
-def as_xlsx(*sheets, far_cell=None):
-    book, data = openpyxl.Workbook(), io.BytesIO()
-    for rows in sheets:
-        sheet = book.create_sheet()
-        for row in rows:
-            sheet.append(row)
-        if far_cell:
-            sheet[far_cell] = 1
-    book.save(data)
-    return data.getvalue()
-
-
-def zipped(**members):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(f"{name}.csv", content)
-    return data.getvalue()
 
 
 FORMS = {
@@ -293,50 +250,6 @@ def test_rows_that_hold_no_query_are_skipped_and_counted():
         f"Query,Clicks\n,1\n#NAME?,1\nQuery,Clicks\n{'長' * 900},1\no\0ak,1\n\nA remark\n"
     )
     assert (report.rows.columns["query"], sum(report.skipped.values())) == (["oak"], 5)
-
-
-@pytest.mark.parametrize(
-    ("data", "cause"),
-    [
-        (b"", "empty"),
-        (bytes(range(256)) * 4, "not a table|no search term column"),
-        (b"%PDF-1.7", "PDF"),
-        (b"Search term,Clicks\n", "no search terms"),
-        (b"Search term,Clicks\noak desk,many", "“oak desk” has “many” under “Clicks”"),
-        (b"Search term,Clicks\noak desk,-1", "zero or more"),
-        (b"Search term,Clicks\noak desk,1.5", "whole number"),
-        (b"Search term,Cost\noak desk,1.2K", "1.2K"),
-        (b"Search term,Cost\noak desk,1e400", "smaller"),
-        (b"Search term;Cost\na;1.5\nb;1,5", "two ways"),
-        (b"Search term,Day\noak desk,soon", "a date"),
-        (b"Search term,Clicks,Cost\na,1,2\nb,1", "Row 3.*cut short"),
-        (b"Search term,Clicks\noak, desk,1", "Row 2"),
-        (b'Search term,Clicks\n"oak,1\npine,2\n', "quotation mark"),
-        (b"Query\n" + b"," * 30_000, "a line of over"),
-        (b"Search term,Currency\na,USD\nb,EUR", "EUR, USD"),
-        (zipped(a="Query\na", b="Query\nb"), "holds 2 files"),
-        (zipped(a="Query\na")[:40], "damaged"),
-        (zipped(a=zipped(b="Query\na")), "inside an archive"),
-        (b"\xd0\xcf\x11\xe0" + bytes(600), "no workbook"),
-        (as_xlsx([["Query"], ["a"]], far_cell="XFD1000000"), "1,000,000 rows of 16,384 columns"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_a_bad_file_is_refused_with_its_cause(data, cause):
-    with pytest.raises(AdScopeError, match=f"r.csv.*({cause})"):
-        read(data)
-
-
-@pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda data: zipped(report=data)])
-def test_the_limit_is_on_the_unpacked_size(monkeypatch, pack):
-    monkeypatch.setattr(files, "MAX_BYTES", 1000)
-    with pytest.raises(AdScopeError, match="MB unpacked"):
-        read(pack(b"Query\n" + b"a\n" * 1000))
-
-
-def test_the_limit_on_rows():
-    with pytest.raises(AdScopeError, match="1,000,000 rows"):
-        read("Query\n" + "a\n" * 1_000_001)
 
 
 def test_the_negative_keyword_report():
