@@ -15,7 +15,7 @@ from adscope.core.live import may_apply, whereabouts
 from adscope.core.matching import Broker
 from adscope.core.text import normalise
 from adscope.db.engine import Database
-from adscope.services import homes, provenance, stakes
+from adscope.services import ad_groups, provenance, stakes
 from adscope.services.account import Placement
 from adscope.services.phrase_log import Term
 from adscope.services.provenance import Reach, Source
@@ -78,7 +78,7 @@ def checked(
         place = _negative_placer(known, target)
     else:
         terms = _new_keywords(known, target.keyword_match)
-        best = homes.best(db, known, [term.text for term in terms])
+        best = ad_groups.best(db, known, [term.text for term in terms])
         place = _keyword_placer(known, target, best)
     entries, left_out = [], []
     for term in terms:
