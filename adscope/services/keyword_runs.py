@@ -143,11 +143,13 @@ class StoredLedger:
 
     def spend(self) -> bool:
         affordable = update(KeywordRunRow).where(
-            KeywordRunRow.id == self.run.id, KeywordRunRow.spent < KeywordRunRow.budget
+            KeywordRunRow.id == self.run.id,
+            KeywordRunRow.held_until.is_not(None),
+            KeywordRunRow.spent < KeywordRunRow.budget,
         )
+        one_more = affordable.values(spent=KeywordRunRow.spent + 1, held_until=utcnow() + LEASE)
         with self.db.write() as session:
-            paid = session.connection().execute(affordable.values(spent=KeywordRunRow.spent + 1))
-            return paid.rowcount == 1
+            return session.connection().execute(one_more).rowcount == 1
 
     def recall(self, query: str, number: int) -> list[Snippet] | None:
         with self.db.read() as session:

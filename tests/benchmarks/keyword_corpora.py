@@ -58,10 +58,11 @@ def debian(folder: Path) -> Collection:
     A term is relevant if at least half of the projects that use it bear one of the seed's tags.
     """
     lists = folder / "apt"
-    if not list(lists.glob("*Translation-en*")):
-        (lists / "partial").mkdir(parents=True, exist_ok=True)
-        options = ["-o", f"Dir::State::lists={lists}", "-o", "Acquire::Languages=en"]
-        subprocess.run(["apt-get", "update", "-qq", *options], check=True)
+    (lists / "partial").mkdir(parents=True)
+    # Into a folder of our own, because a machine's lists may lack the long descriptions.
+    options = ["-o", f"Dir::State::lists={lists}", "-o", "Acquire::Languages=en"]
+    folder.chmod(0o755)  # apt downloads as a user of its own.
+    subprocess.run(["apt-get", "update", "-qq", *options], check=True)
 
     def records(pattern):
         command = ["/usr/lib/apt/apt-helper", "cat-file", *sorted(lists.glob(pattern))]
@@ -108,7 +109,7 @@ _APPARATUS = re.compile(
 )
 
 
-def dictionary(folder: Path) -> Collection:
+def dictionary() -> Collection:
     """Webster's definitions (`dict-gcide`), judged by Princeton's WordNet (`wordnet-base`).
 
     A term is relevant if WordNet's links lead to it from the seed. The dictionary's subject labels,

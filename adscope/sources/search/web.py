@@ -4,7 +4,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ALL_COMPLETED, FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Protocol
 
 from adscope.core.errors import AdScopeError
@@ -13,6 +13,8 @@ from adscope.core.keywords.snippets import Document, Snippet
 from adscope.core.progress import Progress
 from adscope.core.wording import counted
 from adscope.sources.search.providers import Provider, RefusedError, SearchError, TooFastError
+
+Page = list[Snippet]
 
 SEED_RESULTS = 400
 SIDE_BY_SIDE = 8
@@ -37,9 +39,9 @@ class Ledger(Protocol):
     def spend(self) -> bool:
         """Count one request, before it is sent. False if the budget has none left."""
 
-    def recall(self, query: str, number: int) -> list[Snippet] | None: ...
+    def recall(self, query: str, number: int) -> Page | None: ...
 
-    def keep(self, query: str, number: int, page: list[Snippet]) -> None: ...
+    def keep(self, query: str, number: int, page: Page) -> None: ...
 
 
 class _Pace:
@@ -69,17 +71,17 @@ class Web:
         self._provider, self._ledger, self._progress = provider, ledger, progress
         self._pace = _paces[provider.url]
         self._interval = 1 / provider.rate
-        self._failures: list[SearchError] = []
+        self._error: SearchError | None = None
+        self._lost = 0
         self._in_a_row = 0
         self._given_up = False
 
     @property
     def notes(self) -> list[str]:
-        if not self._failures:
-            return []
-        lost = counted(len(self._failures), "search", "searches")
-        stopped = " AdScope stopped searching early." * self._given_up
-        return [f"{self._failures[-1]}{stopped} With {lost} lost, this list rests on less."]
+        if self._given_up:
+            return [f"{self._error} AdScope stopped searching early, so this list is rougher."]
+        lost = counted(self._lost, "search", "searches")
+        return [f"{self._error} With {lost} lost, this list is rougher."] if self._lost else []
 
     def document(self, seed: str) -> Document:
         # Only its words go out, because SearXNG reads `!name` and `:name` as commands.
@@ -98,11 +100,10 @@ class Web:
             numbers = range(numbers.stop, min(numbers.stop + _PAGES_AT_ONCE * has_more, last + 1))
         if found:
             return list(found.values())[:SEED_RESULTS]
-        if not self._failures:
+        if not (error := self._error):
             raise AdScopeError(
                 f"{self._provider.name} found nothing for “{seed}”. Try another seed."
             )
-        error = self._failures[-1]
         raise error if isinstance(error, RefusedError) else SearchError(f"{error} Try again later.")
 
     def background(self) -> list[Document]:
@@ -111,53 +112,59 @@ class Web:
         return [page for page in pages if page]
 
     def search(self, terms: Sequence[str]) -> dict[str, Document]:
-        found: dict[str, Document] = {}
-        # In small runs, so that the budget's last requests go to the best terms left.
-        for start in range(0, len(terms), 2 * SIDE_BY_SIDE):
-            some = terms[start : start + 2 * SIDE_BY_SIDE]
-            pages = zip(some, self._pages([(term, 1) for term in some]), strict=True)
-            if new := {term: page for term, page in pages if page is not None}:
-                found |= new
-                self._progress(f"Looked up {counted(len(found), 'candidate')}")
-        return found
+        pages = self._pages([(term, 1) for term in terms], counting="candidate")
+        return {term: page for term, page in zip(terms, pages, strict=True) if page is not None}
 
-    def _pages(self, wanted: Sequence[tuple[str, int]]) -> list[list[Snippet] | None]:
-        """None for a page that failed or that the budget does not cover."""
+    def _pages(self, wanted: Sequence[tuple[str, int]], counting: str = "") -> list[Page | None]:
+        """None for a page that failed or that the budget does not cover.
+
+        They are paid for in order, so that the last requests go to the best that are left.
+        """
+        pages = [
+            self._ledger.recall(*each) if self._provider.may_store else None for each in wanted
+        ]
+        running: dict[Future[Page | None], int] = {}
+
+        def collect(until: str) -> None:
+            for done in wait(running, return_when=until).done:
+                pages[running.pop(done)] = done.result()
+            if counting:
+                have = sum(page is not None for page in pages)
+                self._progress(f"Looked up {counted(have, counting)}")
+
         with ThreadPoolExecutor(SIDE_BY_SIDE, "search") as pool:
-            return list(pool.map(lambda each: self._page(*each), wanted))
+            for at in [at for at, page in enumerate(pages) if page is None]:
+                if len(running) == SIDE_BY_SIDE:
+                    collect(FIRST_COMPLETED)
+                if not self._pay():
+                    break
+                running[pool.submit(self._request, *wanted[at])] = at
+            collect(ALL_COMPLETED)
+        return pages
 
-    def _page(self, query: str, number: int) -> list[Snippet] | None:
-        may_store = self._provider.may_store
-        if may_store and (kept := self._ledger.recall(query, number)) is not None:
-            return kept
-        page = self._request(query, number)
-        if may_store and page is not None:
+    def _pay(self) -> bool:
+        return not self._given_up and self._ledger.spend()
+
+    def _request(self, query: str, number: int, *, is_retry: bool = False) -> Page | None:
+        interval = self._interval
+        self._pace.wait(interval)
+        if self._given_up:
+            return None
+        try:
+            page = self._provider.page(query, number)
+        except SearchError as error:
+            self._react(error, interval)
+            if not is_retry and self._pay():
+                return self._request(query, number, is_retry=True)
+            self._lost += 1
+            return None
+        self._in_a_row = 0
+        if self._provider.may_store:
             self._ledger.keep(query, number, page)
         return page
 
-    def _request(self, query: str, number: int) -> list[Snippet] | None:
-        """Tries twice, and pays for both."""
-        failure = None
-        for _ in range(2):
-            if self._given_up or not self._ledger.spend():
-                break
-            interval = self._interval
-            self._pace.wait(interval)
-            if self._given_up:
-                break
-            try:
-                page = self._provider.page(query, number)
-            except SearchError as error:
-                failure = error
-                self._react(error, interval)
-            else:
-                self._in_a_row = 0
-                return page
-        if failure:
-            self._failures.append(failure)
-        return None
-
     def _react(self, error: SearchError, interval: float) -> None:
+        self._error = error
         self._in_a_row += 1
         hopeless = isinstance(error, RefusedError) or self._in_a_row >= _FAILURES_IN_A_ROW
         if isinstance(error, TooFastError):
