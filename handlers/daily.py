@@ -7,6 +7,7 @@ from adscope.core.schedule import due_day
 from adscope.services import batches, daily, panes, subscribers
 from adscope.services.google_ads import daily_pull
 from adscope.services.scopes import Scope
+from handlers import imports
 from handlers.blocks import panes as blocks
 from handlers.bot import Bot
 from handlers.once import post_once
@@ -23,6 +24,8 @@ def start_day(bot: Bot, scope: Scope, now: dt.datetime) -> None:
     day = due_day(scope.settings, now)
     if not day or daily_pull.holds_batch(bot.db, scope, day, now):
         return
+    if imports.importing.locked():
+        return  # Until an import has read its queries' meaning, a batch would go by words alone.
     if reminder := daily.start(bot.db, scope.id, day, now):
         post_once(bot, scope, f"reminder:{day}", blocks.reminder(scope.id, reminder.batch_id))
 

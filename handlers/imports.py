@@ -34,7 +34,7 @@ File = Mapping[str, Any]
 
 PROGRESS_SECONDS = 4
 # Two large reports at once would not fit a small server's memory.
-_importing = threading.Lock()
+importing = threading.Lock()
 
 
 def register(router: Router) -> None:
@@ -112,7 +112,7 @@ def _own_file(request: Request, file_id: str) -> File:
 
 def _import(request: Request, files: Sequence[File], options: Options) -> None:
     names = [file.get("name") or "the file" for file in files]
-    when = " as soon as another import has finished" if _importing.locked() else ""
+    when = " as soon as another import has finished" if importing.locked() else ""
     request.reply(f"Importing {', '.join(names)}{when}. I will send a summary by direct message.")
     progress = _Progress(request)
     contents = (
@@ -120,7 +120,7 @@ def _import(request: Request, files: Sequence[File], options: Options) -> None:
         for name, file in zip(names, files, strict=True)
     )
     try:
-        with _importing:
+        with importing:
             scoring.forget(request.db, request.scope.id)
             outcome = imports.import_files(
                 request.db,

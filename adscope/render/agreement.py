@@ -20,6 +20,7 @@ FIGURES = {
     "ac1": ("Gwet's AC1", "stays steady when one answer dominates"),
 }
 _FEW_QUERIES = 30
+_FEW_VOTES = 5
 
 
 def figure(value: float | None) -> str:
@@ -76,6 +77,8 @@ def habits(votes: int, approval: float, agreement: float | None, strictness: flo
     text = f"{wording.counted(votes, 'vote')}, {approval:.0%} approved"
     if agreement is None or strictness is None:
         return f"{text}; not yet compared, as nobody else voted on the same queries"
+    if votes < _FEW_VOTES:
+        return f"{text}; too few yet to compare with the rest"
     gap = round(100 * strictness)
     leaning = "as strict as they are"
     if gap:

@@ -7,7 +7,7 @@ from adscope.core.consensus import Decision, worth_another_look
 from adscope.db.engine import Database
 from adscope.db.tables.queries import QueryRow
 from adscope.db.tables.voting import BatchRow, SuggestionRow
-from adscope.services import blocked, queries, scopes, votes
+from adscope.services import blocked, queries, recount, scopes, votes
 from adscope.services.scopes import Scope
 
 IN_OPEN_BATCH = QueryRow.id.in_(select(SuggestionRow.query_id).join(BatchRow).where(votes.OPEN))
@@ -15,6 +15,7 @@ IN_OPEN_BATCH = QueryRow.id.in_(select(SuggestionRow.query_id).join(BatchRow).wh
 
 def query_ids(db: Database, scope_id: int) -> list[int]:
     """The undecided queries that no live negative or accepted phrase deals with already."""
+    recount.catch_up(db, scope_id)
     with db.read() as session:
         scope = scopes.load(session, scope_id)
         undecided = _undecided(session, scope)

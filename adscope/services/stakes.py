@@ -14,7 +14,7 @@ from adscope.core.safety import Guard, Stake, describe, refusal
 from adscope.core.text import holds_term, normalise
 from adscope.db.engine import Database
 from adscope.db.tables.queries import QueryRow
-from adscope.services import account, phrase_log, queries, scopes
+from adscope.services import account, phrase_log, queries, recount, scopes
 from adscope.services.phrase_log import PhraseState, Standing, Term
 from adscope.services.queries import Query
 from adscope.services.scopes import Scope
@@ -96,6 +96,7 @@ class Stakes:
 
 
 def load(db: Database, scope_id: int) -> Stakes:
+    recount.catch_up(db, scope_id)  # A half-counted import could hide a conversion.
     with db.read() as session:
         scope = scopes.load(session, scope_id)
         terms = scope.settings.protected

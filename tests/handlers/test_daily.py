@@ -8,6 +8,7 @@ from adscope.services import batches, claims, closing, scopes
 from bot.app import create_bot
 from bot.scheduler import tick
 from bot.standin import BOT_USER, DROPPED, RATE_LIMITED, SERVER_ERROR
+from handlers import imports
 from tests.team import CHANNEL, MIA, RAJ, add_account, ask, next_batch, queries_in
 
 MONDAY = dt.datetime(2030, 1, 7, 9, tzinfo=dt.UTC)
@@ -146,3 +147,11 @@ def test_a_revoked_token_is_one_line_in_the_log(bot, slack, caplog):
         tick(bot, MONDAY + minute * MINUTE)
     assert ["token was revoked" in line for line in caplog.messages] == [True]
     assert slack.bot_token not in caplog.text
+
+
+def test_the_batch_waits_for_an_import_to_finish(bot, slack):
+    with imports.importing:
+        tick(bot, MONDAY)
+    assert titles(slack) == []
+    tick(bot, MONDAY + MINUTE)
+    assert titles(slack) == ONE_BATCH
