@@ -9,7 +9,7 @@ from sqlalchemy import update
 from adscope.db.tables.base import Base, utcnow
 from adscope.db.tables.google_ads import LinkRow
 from tests.google_ads.server import ACCESS_TOKEN, CREDENTIALS
-from tests.google_ads.team import decide
+from tests.shop import exclude
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def ads(db, scope, google, adscope):
     google.account.term("buy oak desk", conversions=1.0)
     assert "Oak & Co (123-456-7890)" in adscope("link", "123-456-7890").stderr
     assert "2 new queries" in adscope("sync").stderr
-    decide(db, scope, "desk jobs")
+    exclude(db, scope, "desk jobs")
     return google.account
 
 

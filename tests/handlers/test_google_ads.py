@@ -10,7 +10,7 @@ from adscope.services.google_ads import daily_pull, links, pull
 from bot.scheduler import tick
 from tests.google_ads.account import CUSTOMER
 from tests.google_ads.server import CREDENTIALS
-from tests.google_ads.team import decide
+from tests.shop import exclude
 from tests.team import CHANNEL, MIA, RAJ, add_account, ask, queries_in
 
 MONDAY = dt.datetime(2030, 1, 7, 9, tzinfo=dt.UTC)
@@ -23,7 +23,7 @@ def ads(db, scope, linked):
     linked.term("desk jobs", cost=9.0)
     linked.term("buy oak desk", conversions=1.0)
     pull.sync(db, scope.id)
-    decide(db, scope, "desk jobs")
+    exclude(db, scope, "desk jobs")
     return linked
 
 
@@ -89,7 +89,7 @@ def test_a_large_preview_of_strange_text_fits_in_a_message(db, scope, slack, lin
     for number, text in enumerate(texts):
         linked.term(text, "営" * 120 + str(number), "業" * 200, conversions=float(number % 2))
     pull.sync(db, scope.id)
-    decide(db, scope, *texts[::2])
+    exclude(db, scope, *texts[::2])
     preview = ask(slack, MIA, "apply", expect=ADD)
     assert "more." in preview.plain
     assert len(json.dumps(preview.blocks)) < 10_000

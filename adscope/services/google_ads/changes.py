@@ -45,7 +45,8 @@ def preview_apply(
         room = spare // OPERATIONS_PER_STEP[Direction.APPLY]
         drafted = additions.draft(db, turn.link, live, sides, room=room)
         notes = drafted.notes
-        if earlier := ledger.unfinished(db, turn.link):
+        earlier = ledger.unfinished(db, turn.link)
+        if earlier and any(step.state is State.PLANNED for step in drafted.steps):
             notes.insert(
                 0,
                 f"The last apply stopped after {counted(len(earlier), 'change')}. This one "
@@ -57,7 +58,7 @@ def preview_apply(
 def preview_undo(
     db: Database, scope_id: int, number: int | None = None, progress: Progress = _quietly
 ) -> Change:
-    """Of the apply with that number, or else of the latest that has anything to remove."""
+    """Of the apply with that number, or else of the latest of which anything is left."""
     with turns.take(db, scope_id, progress) as turn, _connect(turn) as client:
         live = _read(turn, client)
         applies = ledger.standing(db, turn.link)
@@ -68,7 +69,7 @@ def preview_undo(
                 f"Nothing is left of an apply {number}. These can be undone: {_listed(applies)}."
             )
         number = number or max(applies)
-        steps = removals.draft(client, live, applies, number)
+        steps = removals.draft(turn, client, live, number)
         others = applies.keys() - {number}
         notes = [f"Other applies can be undone by their number: {_listed(others)}."] * bool(others)
         return ledger.add_preview(turn, Direction.UNDO, steps, notes, undoes=number)
@@ -119,7 +120,7 @@ def _checked_again(turn: Turn, client: Client, live: Account, change: Change) ->
     """The steps yet to be sent, each still PLANNED or else SKIPPED with the reason."""
     previewed = change.having(State.PLANNED)
     if change.undoes:
-        fresh = removals.draft(client, live, ledger.standing(turn.db, turn.link), change.undoes)
+        fresh = removals.draft(turn, client, live, change.undoes)
     else:
         sides = {Side.INCLUDE if s.thing is Thing.KEYWORD else Side.EXCLUDE for s in previewed}
         keys = {step.key for step in previewed}

@@ -1,7 +1,7 @@
 import pytest
 
 from adscope.services.google_ads import changes, pull
-from tests.google_ads.team import decide
+from tests.shop import exclude
 from tests.team import MIA
 
 
@@ -16,7 +16,7 @@ def ads(db, scope, linked):
     linked.term("desk repair")
     linked.keyword(linked.ad_group("Desks", "Oak"), "oak desk", "PHRASE")
     pull.sync(db, scope.id)
-    decide(db, scope, "desk jobs", "free desk plans")
+    exclude(db, scope, "desk jobs", "free desk plans")
     return linked
 
 

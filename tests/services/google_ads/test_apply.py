@@ -4,14 +4,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from adscope.core.changes import State
-from adscope.core.consensus import Decision
 from adscope.core.errors import AdScopeError
-from adscope.core.labels import Side
+from adscope.core.labels import Label, Side
 from adscope.db.tables.base import utcnow
 from adscope.services import configuring, exports
 from adscope.services.google_ads import additions, changes, ledger, links, pull, quota
 from tests.google_ads.account import CUSTOMER
-from tests.google_ads.team import LIST, decide, notes
+from tests.google_ads.team import LIST, notes
+from tests.shop import exclude, rule
 
 NEGATIVES = ["desk jobs", "free desk plans"]
 
@@ -49,7 +49,7 @@ def test_confirming_twice_or_applying_again_adds_nothing(db, scope, google, ads,
     assert len(google.writes) == 7
     assert preview().steps == ()
     ads.tables["shared_set"][ads.named("shared_set", LIST)]["name"] = "Renamed"
-    decide(db, scope, "desk repair")
+    exclude(db, scope, "desk repair")
     confirm(preview())
     assert (len(google.writes), len(ads.live("shared_set"))) == (8, 1)
 
@@ -58,7 +58,7 @@ def test_only_the_previewed_set_is_written(db, scope, ads, preview, confirm):
     change = preview([Side.EXCLUDE])
     ads.term("desk lamp", "Lamps")
     pull.sync(db, scope.id)
-    decide(db, scope, "desk repair")
+    exclude(db, scope, "desk repair")
     confirm(change)
     assert ads.texts("shared_criterion") == NEGATIVES
     assert ads.campaigns_with(LIST) == ["Desks", "Tables"]
@@ -67,7 +67,7 @@ def test_only_the_previewed_set_is_written(db, scope, ads, preview, confirm):
 
 def test_confirming_checks_the_labels_and_the_account_again(db, scope, ads, preview, confirm):
     change = preview()
-    decide(db, scope, "desk jobs", decision=Decision.WATCH)
+    rule(db, scope, "desk jobs", Label.WATCH)
     oak = ads.ad_group("Desks", "Oak")
     ads.keyword(oak, "free desk plans")
     ads.keyword(oak, "buy oak desk", negative=True)
@@ -86,7 +86,7 @@ def test_what_is_left_out_is_explained_before_anything_is_sent(db, scope, ads, p
     ads.ad_group("Shop", "All", "SHOPPING_PRODUCT_ADS")
     ads.term("ash desk", "Shop", "All", conversions=1.0)
     pull.sync(db, scope.id)
-    decide(db, scope, long)
+    exclude(db, scope, long)
     oak = ads.ad_group("Desks", "Oak")
     ads.keyword(oak, "buy oak desk", negative=True)
     ads.keyword(oak, "desk jobs", negative=True)
@@ -118,7 +118,7 @@ def test_the_list_reaches_only_the_scopes_campaigns(db, scope, ads, preview, con
     assert "“Sofas”" in change.notes[0]
     confirm(change)
     assert ads.campaigns_with(LIST) == ["Desks"]
-    decide(db, scope, "desk repair")
+    exclude(db, scope, "desk repair")
     change = preview()
     ads.attach(ads.named("shared_set", LIST), ads.campaign("Tables"))
     assert "“Tables”, outside" in notes(confirm(change), State.SKIPPED)["desk repair"]

@@ -4,7 +4,8 @@ from adscope.core.changes import State
 from adscope.core.errors import AdScopeError
 from adscope.services import account
 from adscope.services.google_ads import changes
-from tests.google_ads.team import LIST, decide, notes
+from tests.google_ads.team import LIST, notes
+from tests.shop import exclude
 
 
 def test_it_leaves_the_account_as_it_was(db, scope, google, ads, preview, confirm, undo):
@@ -50,6 +51,9 @@ def test_a_keyword_that_the_customer_made_again_stays(google, ads, preview, conf
     ours = ads.remove(google.writes[-1][1])
     assert ads.keyword(ads.ad_group("Desks", "Oak"), "buy oak desk") == ours
     undo()
+    ads.tables["change_event"].clear()
+    with pytest.raises(AdScopeError, match="nothing to undo"):
+        undo()
     assert ads.texts("ad_group_criterion") == ["buy oak desk", "oak desk"]
 
 
@@ -73,7 +77,7 @@ def test_so_does_a_negative_once_it_was_seen_missing(google, ads, preview, confi
 def test_each_apply_is_undone_apart_in_any_order(db, scope, ads, preview, confirm, undo):
     before = ads.snapshot()
     first = confirm(preview())
-    decide(db, scope, "desk repair")
+    exclude(db, scope, "desk repair")
     second = confirm(preview())
     with pytest.raises(AdScopeError, match=f"can be undone: {second.id}, {first.id}"):
         undo(99)
