@@ -22,9 +22,9 @@ def headline(change: Change) -> str:
     if change.stage is Stage.PREVIEWED:
         what = _tally(change.having(State.PLANNED))
         if applying:
-            return f"{f'Add {what} to' if what else 'Nothing to add to'} {change.account}."
+            return f"Add {what} to {change.account}?" if what else f"Nothing to add to {change.account}."
         verb = f"remove {what} from" if what else "nothing can be removed from"
-        return f"Undo apply {change.undoes}: {verb} {change.account}."
+        return f"Undo apply {change.undoes}: {verb} {change.account}{'?' if what else '.'}"
     what = _tally(change.having(State.DONE, State.GONE)) or "nothing"
     if applying:
         return f"Apply {change.id} added {what} to {change.account}."

@@ -189,10 +189,10 @@ def _keywords(db: Database, known: Stakes, live: Account) -> list[Step]:
 
 
 def _by_spend(db: Database, known: Stakes, steps: dict[Term, Step]) -> list[Step]:
-    """So that a manager sees the weightiest first, and a limit cuts off the lightest."""
+    """Phrases, then the costliest: a manager sees those first, and a limit cuts off the rest."""
     reach = provenance.reach(db, known, list(steps))
     weighed = [replace(s, queries=reach[t].queries, cost=reach[t].cost) for t, s in steps.items()]
-    return sorted(weighed, key=lambda step: (-(step.cost or 0), step.match is Match.EXACT))
+    return sorted(weighed, key=lambda step: (step.match is Match.EXACT, -(step.cost or 0)))
 
 
 def _left_out(thing: Thing, left_out: list[plan.LeftOut]) -> list[Step]:
