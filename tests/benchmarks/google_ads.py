@@ -77,6 +77,15 @@ def peak_megabytes(process):
     return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) // 1024
 
 
+def prepare(db, google):
+    """Have the fake work out its answers now."""
+    google.answers, today = {}, google.account.now.date()
+    with links.connect(db, CUSTOMER, None) as client:
+        rows = terms.read(client, today - WINDOW, today, lambda _: None)
+        terms.hidden_share(client, rows, today - WINDOW, today, bool)
+    return rows
+
+
 def timed_pull(db, google, slack, pane):
     """Make the day's pull due, and click five times a second until it is done."""
     with db.write() as session:
@@ -103,10 +112,7 @@ def pull(options):
         with db.write() as session:
             session.execute(update(LinkRow).values(pull_day=dt.date.max))
         fill(google.account, options.rows, options.queries)
-        google.answers, today = {}, google.account.now.date()
-        with links.connect(db, CUSTOMER, None) as client:
-            rows = terms.read(client, today - WINDOW, today, lambda _: None)
-            terms.hidden_share(client, rows, today - WINDOW, today, bool)
+        rows = prepare(db, google)
         print(f"{len(rows):,} rows, {len(set(rows.columns['query'])):,} queries")
         print(f"{'':<13}{'seconds':>8}{'peak MB':>9}{'clicks':>8}{'p50 ms':>8}{'slowest ms':>12}")
         with subprocess.Popen([*ADSCOPE, "run"], env=os.environ | slack.env) as bot:
@@ -114,6 +120,10 @@ def pull(options):
                 slack.wait_until_connected()
                 pane = slack.wait_for_message(RATERS[0], "inclusion")
                 for name in ("first pull", "next pull"):
+                    if name == "next pull":  # A day's worth of the rows is new.
+                        for term in google.account.terms[40::90]:
+                            term["text"] += " today"
+                        prepare(db, google)
                     seconds, acks = timed_pull(db, google, slack, pane)
                     # The batch that follows a pull is part of its cost in memory.
                     posts = len(slack.posts(CHANNEL))

@@ -13,7 +13,7 @@ from adscope.core.text import normalise
 from adscope.db.engine import Database
 from adscope.db.tables.base import utcnow
 from adscope.db.tables.google_ads import LinkRow
-from adscope.services import imports, scopes, stored_reports
+from adscope.services import imports, scopes, scoring, stored_reports
 from adscope.services.google_ads import ledger, links, turns
 from adscope.services.google_ads.links import PULLED, Link
 from adscope.services.google_ads.turns import Turn
@@ -40,6 +40,7 @@ def pull(turn: Turn, progress: Progress = lambda _: None) -> Outcome:
         customer = account.customer(client)
         live = account.read(client)
         ledger.reconcile(turn, live)
+        scoring.forget(db, link.scope_id)
         today = utcnow().astimezone(ZoneInfo(customer.timezone)).date()
         start = today - WINDOW
         pulled = [i for i in stored_reports.live(db, link.scope_id, Kind.TERMS) if _is_pulled(i)]
