@@ -22,7 +22,11 @@ def headline(change: Change) -> str:
     if change.stage is Stage.PREVIEWED:
         what = _tally(change.having(State.PLANNED))
         if applying:
-            return f"Add {what} to {change.account}?" if what else f"Nothing to add to {change.account}."
+            return (
+                f"Add {what} to {change.account}?"
+                if what
+                else f"Nothing to add to {change.account}."
+            )
         verb = f"remove {what} from" if what else "nothing can be removed from"
         return f"Undo apply {change.undoes}: {verb} {change.account}{'?' if what else '.'}"
     what = _tally(change.having(State.DONE, State.GONE)) or "nothing"

@@ -1,6 +1,5 @@
 """What an undo would remove: what one apply created, and nothing that anyone else has made."""
 
-
 from adscope.core.ad_account import Account
 from adscope.core.changes import State, Step, Thing
 from adscope.services.google_ads import ledger
