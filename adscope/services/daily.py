@@ -29,9 +29,20 @@ def start(db: Database, scope_id: int, day: dt.date, now: dt.datetime) -> Remind
         idle = session.get(IdleDayRow, (scope_id, day)) or _note_if_idle(session, scope, day)
         if idle:
             return Reminder(idle.batch_id) if idle.remind else None
+        if asked_for := _asked_for_while_due(session, scope, day):
+            # Unshown again, so that its ballots go to those who get them by direct message.
+            asked_for.day, asked_for.shown = day, False
+            return None
         closing.close_open(session, scope, now)
     batches.open_batch(db, scope_id, day, now)
     return None
+
+
+def _asked_for_while_due(session: Session, scope: Scope, day: dt.date) -> BatchRow | None:
+    """As after a first import. It stands as the day's batch, lest that close it at once."""
+    due = dt.datetime.combine(day, scope.settings.time, ZoneInfo(scope.settings.timezone))
+    extra = select(BatchRow).filter_by(scope_id=scope.id, day=None).order_by(BatchRow.id)
+    return session.scalar(extra.where(BatchRow.created_at >= due, votes.OPEN).limit(1))
 
 
 def _note_if_idle(session: Session, scope: Scope, day: dt.date) -> IdleDayRow | None:

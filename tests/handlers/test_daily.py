@@ -9,6 +9,7 @@ from bot.app import create_bot
 from bot.scheduler import tick
 from bot.standin import BOT_USER, DROPPED, RATE_LIMITED, SERVER_ERROR
 from handlers import imports
+from handlers.batches import deliver
 from tests.team import CHANNEL, MIA, RAJ, add_account, ask, next_batch, queries_in
 
 MONDAY = dt.datetime(2030, 1, 7, 9, tzinfo=dt.UTC)
@@ -90,6 +91,17 @@ def test_the_next_daily_batch_closes_every_open_one(bot, slack):
     tick(bot, MONDAY + DAY)
     assert titles(slack) == ["Closed"] * 4 + ONE_BATCH
     assert not any(decided in queries_in(post) for post in slack.posts(CHANNEL)[4:])
+
+
+def test_a_batch_asked_for_while_the_days_is_overdue_stands_in_for_it(db, scope, bot, slack):
+    ask(slack, MIA, "dm")
+    asked_for = batches.open_batch(db, scope.id, now=MONDAY + 300 * MINUTE)
+    deliver(bot, scope, asked_for)
+    tick(bot, MONDAY + 301 * MINUTE)
+    tick(bot, MONDAY + 302 * MINUTE)
+    assert titles(slack) == ONE_BATCH
+    assert batches.open_ids(db, scope.id) == [asked_for]
+    assert len(slack.dms(MIA)) == 2
 
 
 def test_silence_brings_two_reminders_then_quiet_until_someone_votes(bot, slack):
