@@ -14,6 +14,8 @@ from tests.reports import as_xlsx, read, zipped
         (bytes(range(256)) * 4, "not a table|no search term column"),
         (b"%PDF-1.7", "PDF"),
         (b"Search term,Clicks\n", "no search terms"),
+        (b"Negative keywords\n", "no negative keywords"),
+        (b"Query,Clicks\na,1\nAll time,\nQuery,Clicks\na,2", "second report starts at row 4"),
         (b"Search term,Clicks\noak desk,many", "“oak desk” has “many” under “Clicks”"),
         (b"Search term,Clicks\noak desk,-1", "zero or more"),
         (b"Search term,Clicks\noak desk,1.5", "whole number"),

@@ -45,6 +45,11 @@ LANGUAGES = {
 }
 
 
+def in_one_cell(rows):
+    """As a spreadsheet that expects semicolons opens a file with commas."""
+    return [[line] for line in as_csv(rows).decode().splitlines()]
+
+
 FORMS = {
     "csv": lambda rows, _: as_csv(rows, lineterminator="\n"),
     "excel csv": lambda rows, _: as_csv(rows, "utf-16", delimiter="\t"),
@@ -54,6 +59,8 @@ FORMS = {
     "blank rows": lambda rows, _: as_csv([each for row in rows for each in ([], row)], "utf-8-sig"),
     "old mac": lambda rows, _: as_csv(rows, lineterminator="\r", quoting=csv.QUOTE_ALL),
     "reversed": lambda rows, _: as_csv([row[::-1] for row in rows]),
+    "one column": lambda rows, _: as_csv(in_one_cell(rows), delimiter=";"),
+    "one column xlsx": lambda rows, _: as_xlsx(in_one_cell(rows)),
     "xlsx": lambda rows, _: as_xlsx([["Notes"]], rows),
     "zip": lambda rows, _: zipped(report=as_csv(rows)),
     "gzip": lambda rows, _: gzip.compress(as_csv(rows)),
@@ -163,6 +170,7 @@ def test_amazons_product_ids_are_skipped_and_counted():
         ("Query;Cost\na;2 206,50 €", 2206.5),
         ("Query;Cost\na;2.2E+03", 2200),
         ("Query;Cost\na;< 10", None),
+        ("Query;Cost\na; $ -   ", 0),
     ],
 )
 def test_the_decimal_mark_is_decided_for_the_whole_file(text, cost):
@@ -192,6 +200,8 @@ def test_a_decimal_mark_in_doubt_is_asked_about():
         "3/1/26 - 3/31/26",
         "01/03/2026-31/03/2026",
         "Last 30 days (March 1, 2026 - March 31, 2026)",
+        "From 2026-03-01 to 2026-03-31",
+        "Du 1 mars 2026 au 31 mars 2026",
     ],
 )
 def test_date_ranges(dates):
@@ -199,8 +209,31 @@ def test_date_ranges(dates):
     assert (report.start, report.end) == MARCH
 
 
+@pytest.mark.parametrize("line", ["Erstellt am 02.04.2026 10:15", "Acme 2026 (123-456-7890)"])
+def test_other_numbers_above_the_header_do_not_hide_the_range(line):
+    report = read(f"{line}\n1 March 2026 - 31 March 2026\nSearch term,Clicks\na,1")
+    assert (report.start, report.end) == MARCH
+
+
 @pytest.mark.parametrize(
-    "line", ["Last month", "Created: March 1, 2026", "Desks 2026", "31/31/2026"]
+    ("dates", "start"),
+    [
+        ("Jan 14, 2026", "2026-01-14"),
+        ("Report Time: 1/14/2026,1/14/2026", "2026-01-14"),
+        ("Dec 15 - Jan 14, 2026", "2025-12-15"),
+    ],
+)
+def test_one_day_and_a_range_over_new_year(dates, start):
+    report = read(download("a,1", header="Search term,Clicks", dates=dates))
+    assert (str(report.start), str(report.end)) == (start, "2026-01-14")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("Last month", "Desks 2026", "31/31/2026", "1.3. - 31.3.2026", "2026年3月1日～31日"),
+        *("Created: March 1, 2026", "Report date: 2 April 2026", "Stand 02.04.2026"),
+    ],
 )
 def test_unreadable_dates_are_unknown(line):
     assert read(download("a,1", header="Search term,Clicks", dates=line)).start is None
@@ -226,6 +259,44 @@ def test_totals_rows_go_and_queries_like_them_stay():
     assert "cost 60.00 against 61.00" in report.notes[0]
     bare = "Search term,Cost\ntotal,1\ntotal: recall,2\nTotal: Account,3\nTotal,3\n"
     assert column(bare, "query") == ["total", "total: recall"]
+
+
+@pytest.mark.parametrize(
+    ("text", "queries"),
+    [
+        ("Query,Clicks\nOak,50\nTotal,3\nElm,1", ["oak", "total", "elm"]),
+        ("Query\nOak\nTotal", ["oak", "total"]),
+        ("Query,Campaign,Ad group,Clicks\noak,A,B,5\ntotal,,,1", ["oak", "total"]),
+        ("query,clicks\noak,5\ntotal,80", ["oak", "total"]),
+        ("query,clicks\noak,5\nelm,3\ntotal,8", ["oak", "elm"]),
+        ("Query,Clicks\nTOTAL,90\nOAK,5\nELM,3", ["oak", "elm"]),
+        ("query,clicks\noak,5\ntotal: account,5\ntotal: shopping,0", ["oak"]),
+        ("Query,Clicks\noak,5\nTotal - Search terms,5\nOther search terms,9", ["oak"]),
+        ("Query,Campaign,Clicks\noak,A,5\nelm,A,3\nGesamtergebnis,,8", ["oak", "elm"]),
+        ("Query,Campaign,Clicks\noak,A,5\nelm,A,3\nash,,7", ["oak", "elm", "ash"]),
+        ("Query,Campaign,Clicks\noak,A,5\nRazem: konto,,9", ["oak"]),
+    ],
+)
+def test_figures_tell_a_total_from_a_query_where_its_label_does_not(text, queries):
+    assert column(text, "query") == queries
+
+
+def test_an_apostrophe_that_guards_a_formula_is_no_part_of_the_query():
+    assert column("Query\n'+1 desk\n'=desk\n'90s desk", "query") == [
+        "+1 desk",
+        "=desk",
+        "'90s desk",
+    ]
+
+
+def test_a_second_sheet_of_search_terms_is_not_passed_over_in_silence():
+    [note] = read(as_xlsx([["Query"], ["oak"]], [["Notes"]], [["Query"], ["elm"]])).notes
+    assert "“Sheet1”, not “Sheet3”." in note
+
+
+def test_a_bulk_file_of_negatives_keeps_its_match_types():
+    report = read("Row Type,Campaign,Negative keyword,Type\nNegative keyword,A,diy,Exact match")
+    assert report.keywords == [Keyword("diy", "exact", "A")]
 
 
 def test_an_unknown_status_is_reported_and_not_guessed():

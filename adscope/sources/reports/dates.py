@@ -18,12 +18,16 @@ _YEAR_LAST = re.compile(r"(?<![\d./])(\d\d?)([-/.]) ?(\d\d?)\2 ?(20\d\d|\d\d)(?!
 _BETWEEN = re.compile(r" (?:-|to|bis|au|al|a|t/m|tot) |[–—~〜～]|(?<=\d{4})-(?=\S)", re.IGNORECASE)
 # As in `Dates: ...` and `Last 30 days (...)`.
 _LABEL = re.compile(r"^[^\d:]*:|^[^(]*\((?=.*20\d\d)|\)$")
+_RANGE_LABEL = re.compile(r"(report time|date range|dates|period) *:", re.IGNORECASE)
+_FROM = re.compile(r"^(from|vo[mn]|du|del?|dal|van) ", re.IGNORECASE)
+_TIME = re.compile(r"\d\d?:\d\d.*")
+_WORD = re.compile(r"[^\W\d_]{3}")
 _EXCEL_DAY_ZERO = dt.date(1899, 12, 30)
 
 
 def span(text: str, day_first: bool) -> Span | None:
     """The one date or the range in a cell or a line."""
-    text = " ".join(text.split())
+    text = _FROM.sub("", " ".join(text.split()))
     try:
         days = _numeric(text, day_first) or _worded(text)
     except ValueError:
@@ -35,18 +39,19 @@ def span(text: str, day_first: bool) -> Span | None:
 
 def range_line(preamble: Sequence[str]) -> str:
     """The line above the header that gives the dates, without its label."""
-    lines = [_LABEL.sub("", line).strip() for line in preamble]
-    dated = [
-        line
-        for line, whole in zip(lines, preamble, strict=True)
-        # The day on which a file was made says nothing of the days in it.
-        if not re.match(
-            r"\W*(last completed|created|generated|download|export|printed)", whole, re.I
-        )
-        and (meaning(line, "all_time") or _could_be_dates(line))
-    ]
-    ranges = [line for line in dated if len(re.findall(r"\d+", line)) >= 4]
-    return next(iter(ranges or dated), "")
+    one_day = ""
+    for whole in preamble:
+        line = _LABEL.sub("", whole).strip()
+        if meaning(line, "all_time"):
+            return line
+        if _could_be_dates(line) and (days := span(line, True) or span(line, False)):
+            if days[0] != days[1]:
+                return line
+            # A date with words beside it is more likely the day on which the file was made.
+            bare = line == whole and not (_YEAR_LAST.search(line) and _WORD.search(line))
+            if bare or _RANGE_LABEL.match(whole):
+                one_day = one_day or line
+    return one_day
 
 
 def day_comes_first(heading: str, cells: Iterable[str], foreign: bool) -> bool:
@@ -85,9 +90,12 @@ def _numeric(text: str, day_first: bool) -> list[dt.date]:
     for one, _, two, year in _YEAR_LAST.findall(re.sub(r"20\d\d-\d\d?-\d\d?(?![/.\d])", "", text)):
         day, month = (one, two) if day_first else (two, one)
         days.append(dt.date(2000 + int(year) % 100, int(month), int(day)))
-    if days or re.search(r"[^\W\d_]{3}", re.sub(r"\b(to|bis|UTC|GMT)\b", "", text)):
-        return days
-    return [dt.date(*map(int, parts)) for parts in _YEAR_FIRST.findall(text)]
+    rest = (_YEAR_LAST if days else _YEAR_FIRST).sub("", text)
+    if not days and not _WORD.search(re.sub(r"\b(bis|tot|UTC|GMT)\b", "", text)):
+        days = [dt.date(*map(int, parts)) for parts in _YEAR_FIRST.findall(text)]
+    if len(days) == 1 and re.search(r"\d", _TIME.sub("", rest)):
+        raise ValueError(text)  # Half of a range, as in 1.3. - 31.3.2026.
+    return days
 
 
 def _worded(text: str) -> list[dt.date]:
@@ -102,7 +110,8 @@ def _worded(text: str) -> list[dt.date]:
         return [end.replace(day=int(start.rstrip("."))), end]
     with suppress(ValueError):
         return [_worded_day(start), end]
-    return [_worded_day(f"{start} {end.year}"), end]  # March 1 - March 31, 2026
+    first = _worded_day(f"{start} {end.year}")  # March 1 - March 31, 2026
+    return [first if first <= end else first.replace(year=end.year - 1), end]
 
 
 @lru_cache(maxsize=4096)

@@ -8,6 +8,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -24,6 +25,8 @@ _SMALLER = "Download a shorter date range or fewer campaigns, and import the par
 _AGAIN = "Download the report again as CSV or XLSX."
 
 Rows = Iterator[Sequence[str]]
+# A sheet's name, which is empty for a text file, and what reads its rows from the top.
+Reading = tuple[str, Callable[[], Rows]]
 
 
 class Number(str):
@@ -42,7 +45,7 @@ def too_large(what: str = f"larger than {MAX_BYTES >> 20} MB unpacked") -> AdSco
     return AdScopeError(f"It is {what}, which is the limit. {_SMALLER}")
 
 
-def readings(data: bytes) -> Iterator[Callable[[], Rows]]:
+def readings(data: bytes) -> Iterator[Reading]:
     """The ways to see the file as a table: each sheet, or each encoding and separator."""
     try:
         data = _unpacked(data)
@@ -60,6 +63,14 @@ def readings(data: bytes) -> Iterator[Callable[[], Rows]]:
     if re.match(rb"(\xef\xbb\xbf)?\s*(%PDF|<!doctype|<html|<\?xml|\x89PNG|\xff\xd8)", data, re.I):
         raise AdScopeError(f"It is a PDF, a web page or a picture, not a table. {_AGAIN}")
     return _texts(data)
+
+
+def splits(row: Sequence[str]) -> Iterator[Sequence[str]]:
+    """The row; then its cells, if a spreadsheet of another locale put the whole line in one."""
+    yield row
+    for separator in _SEPARATORS if len(row) == 1 else ():
+        with suppress(csv.Error):
+            yield from csv.reader(row, delimiter=separator, strict=True)
 
 
 def _unpacked(data: bytes, packed_again: bool = False) -> bytes:
@@ -127,7 +138,7 @@ def _check_sheet_sizes(archive: zipfile.ZipFile) -> None:
             )
 
 
-def _sheets(data: bytes) -> Iterator[Callable[[], Rows]]:
+def _sheets(data: bytes) -> Iterator[Reading]:
     from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
     def rows(sheet: CalamineSheet) -> Rows:
@@ -141,7 +152,7 @@ def _sheets(data: bytes) -> Iterator[Callable[[], Rows]]:
             if sheet.height > MAX_ROWS + 100:
                 raise too_large(f"longer than {MAX_ROWS:,} rows")
             if sheet.height:
-                yield partial(rows, sheet)
+                yield name, partial(rows, sheet)
     except CalamineError:
         raise AdScopeError(f"It is damaged, has a password or is no workbook. {_AGAIN}") from None
 
@@ -152,7 +163,7 @@ def _cell_text(cell: object) -> str:
     return cell.isoformat() if isinstance(cell, dt.date) else str(cell)
 
 
-def _texts(data: bytes) -> Iterator[Callable[[], Rows]]:
+def _texts(data: bytes) -> Iterator[Reading]:
     from charset_normalizer import from_bytes
 
     def rows(encoding: str, separator: str) -> Rows:
@@ -172,7 +183,7 @@ def _texts(data: bytes) -> Iterator[Callable[[], Rows]]:
     encodings = [match.encoding.replace("utf_8", "utf_8_sig") for match in matches]
     for encoding in sorted(encodings, key=lambda name: name != "utf_8_sig"):
         for separator in _SEPARATORS:
-            yield partial(rows, encoding, separator)
+            yield "", partial(rows, encoding, separator)
 
 
 def _lines(text: io.TextIOBase) -> Iterator[str]:

@@ -1,14 +1,14 @@
 """Finding the header row, and what each column holds."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from adscope.core.errors import AdScopeError
 from adscope.core.reports import FIGURES, Kind
-from adscope.sources.reports.files import Rows
+from adscope.sources.reports.files import Reading, Rows, splits
 from adscope.sources.reports.options import NeedsColumnsError, quoted
 from adscope.sources.reports.spellings import fold, meaning, sections, spellings
 
@@ -34,6 +34,7 @@ class Header:
     preamble: Sequence[str]
     # The sections of spellings.toml that alone explain one of the headers.
     dialects: frozenset[str]
+    notes: tuple[str, ...] = ()
 
     @property
     def text_column(self) -> int:
@@ -56,29 +57,36 @@ class Header:
         return marks.pop() if len(marks) == 1 else None
 
 
-def find(readings: Iterable[Callable[[], Rows]], named: Mapping[str, str]) -> tuple[Header, Rows]:
+def find(readings: Iterable[Reading], named: Mapping[str, str]) -> tuple[Header, Rows]:
     """The row, in any reading of the file, with the most known headers; and the rows below."""
-    best: tuple[tuple[int, ...], Header, Callable[[], Rows]] | None = None
+    best: tuple[tuple[int, ...], Header, Reading] | None = None
     widest: Sequence[str] = ()
-    for reading in readings:
+    tables: dict[str, None] = {}
+    for sheet, rows in readings:
         top: list[Sequence[str]] = []
         with suppress(AdScopeError):  # Quotes seem out of place under the wrong separator.
-            top.extend(islice(reading(), _SEARCHED_ROWS))
+            top.extend(islice(rows(), _SEARCHED_ROWS))
         lines = [" ".join(cell.strip() for cell in row[:50] if cell.strip()) for row in top]
-        for number, cells in enumerate(top):
-            widest = max(widest, [cell.strip() for cell in cells if cell.strip()], key=_wordiness)
-            if header := _as_header(cells, lines[:number], named):
-                text = fold(cells[header.text_column])
-                # A lone `Search terms` may be the title above a `Search term` header.
-                plainest = text == next(iter(spellings("query")))
-                score = (len(header.columns), len(cells), plainest and header.kind is Kind.TERMS)
-                if best is None or score > best[0]:
-                    best = (score, header, reading)
+        for number, row in enumerate(top):
+            widest = max(widest, [cell.strip() for cell in row if cell.strip()], key=_wordiness)
+            for header in filter(None, (_as_header(c, lines[:number], named) for c in splits(row))):
+                tables[sheet] = None
+                if best is None or _merit(header, row) > best[0]:
+                    best = (_merit(header, row), header, (sheet, rows))
     # A title alone must not pass for the header of a wider table.
     if best is None or (len(best[1].columns) == 1 and _is_title(best[1], widest)):
         raise _not_found(widest, named)
-    _, header, reading = best
-    return header, islice(reading(), len(header.preamble) + 1, None)
+    _, header, (sheet, rows) = best
+    if others := ", ".join(quoted(name) for name in tables if name != sheet):
+        note = f"I read the sheet {quoted(sheet)}, not {others}. Save each report as its own file."
+        header = replace(header, notes=(note,))
+    return header, islice(rows(), len(header.preamble) + 1, None)
+
+
+def _merit(header: Header, row: Sequence[str]) -> tuple[int, ...]:
+    # A lone `Search terms` may be the title above a `Search term` header.
+    plainest = fold(header.cells[header.text_column]) == next(iter(spellings("query")))
+    return len(header.columns), len(header.cells), header.cells is row, plainest
 
 
 def _wordiness(cells: Sequence[str]) -> int:

@@ -1,7 +1,5 @@
 """Making a Report of a table of keywords or negative keywords."""
 
-import re
-
 from adscope.core.labels import Match
 from adscope.core.reports import Keyword, Report
 from adscope.sources.reports.body import Body, name
@@ -30,13 +28,12 @@ def report(file_name: str, body: Body) -> Report:
         keywords=list(dict.fromkeys(keywords)),
         attached_lists=tuple(dict.fromkeys(attached)),
         skipped=dict(skipped),
+        notes=body.header.notes,
     )
 
 
 def _keyword(text: str, match_cell: str | None) -> tuple[str, Match] | None:
     """The bare text and its match type, from the column or else from [exact] and "phrase"."""
-    # Google puts an apostrophe before a plus sign, for spreadsheets' sake.
-    text = re.sub(r"^'(?=[+=@-])", "", text)
     match = _NOTATION.get(text[0] + text[-1])
     if match:
         text = text[1:-1].strip()

@@ -16,6 +16,8 @@ _LARGEST = 1e15
 _SPACERS = re.compile(r"[\s'’\u200e\u200f]")
 _UNIT = r"[^\d.,<>()+−-]*"
 _AMOUNT = re.compile(rf"\+?({_UNIT}|(?:Rs|kr|Fr)\.)([\d.,]+(?:[eE][+-]?\d+)?)({_UNIT}\.?)")
+# As in ` $ -   `.
+_ACCOUNTING_ZERO = re.compile(r"(?<=[\s$€£¥])-(?=\s|$)|^-(?=\s+[$€£¥]\s*$)")
 # Groups are of three digits, or of two as in India.
 _SHAPE = r"(?:[1-9]\d{{0,2}}(?:[{0}]\d{{2,3}})*[{0}]\d{{3}}|\d*)(?:[{1}]\d*)?(?:[eE][+-]?\d+)?"
 _SHAPES = {".": re.compile(_SHAPE.format(",", ".")), ",": re.compile(_SHAPE.format(".", ","))}
@@ -62,7 +64,7 @@ def amount(cell: str, mark: str) -> float | None:
     if cell.strip().lower().startswith(("<", ">", "nan", "null", "none")):
         return None
     mark = "." if isinstance(cell, Number) else mark
-    digits, unit = _split(cell)
+    digits, unit = _split(_ACCOUNTING_ZERO.sub("0", cell))
     if not digits.strip(".,") or not _SHAPES[mark].fullmatch(digits):
         raise ValueError(f"a number of zero or more, such as 1234{mark}50")
     currency(unit)

@@ -29,7 +29,9 @@ def _read(name: str, data: bytes, options: Options) -> Report:
     found, rows = header.find(files.readings(data), options.columns)
     if found.kind is not Kind.TERMS:
         report = keywords.report(name, body.read(found, rows, keywords.FIELDS))
-        if report.keywords or report.attached_lists:
+        # An account may have no negatives left. A title alone does not say so.
+        none_left = found.kind is Kind.NEGATIVES and len(found.columns) > 1 and not report.skipped
+        if report.keywords or report.attached_lists or none_left:
             return report
         skipped = report.skipped
     else:

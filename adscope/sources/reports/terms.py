@@ -3,15 +3,17 @@
 import datetime as dt
 import re
 from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 from adscope.core.errors import AdScopeError
 from adscope.core.reports import DAWN, FIGURES, NEITHER, Report, Rows
-from adscope.sources.reports import dates, numbers
+from adscope.sources.reports import dates, numbers, totals
 from adscope.sources.reports.body import Body, name
 from adscope.sources.reports.header import Header
 from adscope.sources.reports.options import Options, quoted
-from adscope.sources.reports.spellings import is_blank, meaning, spellings
+from adscope.sources.reports.spellings import is_blank, meaning
 
 _COSTS = ("cost", "cost_micros", "converted_cost")
 FIELDS = (
@@ -29,8 +31,9 @@ def report(file_name: str, body: Body, options: Options) -> Report:
     status_field = _status_field(body)
     places = [body.parsed("campaign", name), body.parsed("ad_group", name)]
     rows = Rows([body.texts, *places, starts, ends, *figures, body.parsed(status_field, _status)])
-    totals = _Totals(body, fields, mark)
-    sums = {figure: rows.total(figure) or 0 for figure in FIGURES}
+    stated = {label: _stated(body, row, fields, mark) for label, row in body.totals.items()}
+    rows, unlabeled = totals.without_totals(rows, body.likely_totals)
+    stated = unlabeled | stated
     lacking = _lacking(body.header, cost)
     return Report(
         file_name,
@@ -38,9 +41,14 @@ def report(file_name: str, body: Body, options: Options) -> Report:
         start=start,
         end=end,
         currency=_currency(body, cost),
-        hidden_share=totals.hidden_share(sums["cost"]),
+        hidden_share=totals.hidden_share(stated, rows),
         skipped=dict(body.skipped),
-        notes=(*_unknown_statuses(body, status_field), *totals.differences(sums), *lacking),
+        notes=(
+            *body.header.notes,
+            *_unknown_statuses(body, status_field),
+            *totals.differences(stated, rows),
+            *lacking,
+        ),
         headers_to_name=tuple(cell.strip() for cell in body.header.cells) if lacking else (),
     )
 
@@ -60,6 +68,15 @@ def _figure(field: str, mark: str, cell: str) -> float | None:
         return numbers.count(cell, mark)
     value = numbers.amount(cell, mark)
     return value and round(value / 1e6 if field == "cost_micros" else value, 6)
+
+
+def _stated(body: Body, row: Sequence[str], fields: dict[str, str], mark: str) -> totals.Figures:
+    """Those of a totals row's figures that can be read."""
+    figures = {}
+    for figure, field in fields.items():
+        with suppress(LookupError, ValueError):
+            figures[figure] = _figure(field, mark, row[body.header.columns[field]])
+    return figures
 
 
 def _decimal_mark(body: Body, cost: str) -> str:
@@ -164,46 +181,3 @@ def _unknown_statuses(body: Body, field: str) -> list[str]:
     counts = Counter(cell for cell in body.columns[field] if cell in unknown)
     values = ", ".join(f"{quoted(cell)} ({rows:,})" for cell, rows in counts.most_common(5))
     return [f"I do not know these Added/Excluded values, so their rows give no label: {values}."]
-
-
-class _Totals:
-    """The file's own totals rows."""
-
-    def __init__(self, body: Body, fields: dict[str, str], mark: str) -> None:
-        self._body, self._fields, self._mark = body, fields, mark
-
-    def hidden_share(self, cost: float) -> float | None:
-        listed = self._value("listed", "cost") or cost
-        hidden = self._value("hidden", "cost")
-        if hidden is None and (whole := self._value("whole", "cost")) and whole >= listed:
-            hidden = whole - listed
-        return hidden / (listed + hidden) if hidden is not None and listed + hidden else None
-
-    def differences(self, sums: dict[str, float]) -> list[str]:
-        differing = []
-        for figure, found in sums.items():
-            stated = self._value("listed", figure)
-            places = 2 if figure in ("cost", "conversions") else 0
-            # Each row is rounded to a cent, and the total only once.
-            slack = 0.01 * len(self._body.texts) ** 0.5 if places else 0
-            if stated is not None and abs(stated - found) > slack:
-                differing.append(f"{figure} {found:,.{places}f} against {stated:,.{places}f}")
-        if not differing:
-            return []
-        return [
-            f"The rows add up differently from the file's totals row: {'; '.join(differing)}. "
-            "I used the rows."
-        ]
-
-    def _value(self, which: str, figure: str) -> float | None:
-        field = self._fields[figure]
-        column = self._body.header.columns.get(field)
-        # A bare `Total` sums the rows above it.
-        for label in (*spellings(which), *([""] if which == "listed" else [])):
-            row = self._body.totals.get(label, ())
-            if column is not None and column < len(row):
-                try:
-                    return _figure(field, self._mark, row[column])
-                except ValueError:
-                    return None
-        return None
