@@ -41,7 +41,7 @@ def why(scope: Scope, found: Why) -> Message:
     if found.similar:
         lines = (f"• {kit.shorten(query.text)}: {query.label}" for query in found.similar)
         blocks.append(_titled("Most similar labeled queries", "\n".join(lines)))
-    notes = [f"RSV is the relevance score: above {score.threshold:+.1f} looks relevant."]
+    notes = [f"RSV is the relevance score: above {score.threshold:z.1f} looks relevant."]
     if score.early:
         notes.append("It is an early guess, until the team has both included and excluded.")
     if found.words_alone:
@@ -57,7 +57,7 @@ def _verdict(score: Score) -> str:
     chance = min(max(score.probability, 0.01), 0.99)
     looks = "relevant" if score.rsv > score.threshold else "non-relevant"
     lead = "A close call" if 0.4 < chance < 0.6 else f"Looks {looks}"
-    return f"{lead}: {chance:.0%} probability of being relevant · RSV {score.rsv:+.1f}"
+    return f"{lead}: {chance:.0%} probability of being relevant · RSV {score.rsv:+z.1f}"
 
 
 def _parts(score: Score) -> str:
