@@ -6,6 +6,10 @@ from time import monotonic
 Progress = Callable[[str], None]
 
 
+def quietly(_: str) -> None:
+    pass
+
+
 def now_and_then(show: Progress, seconds: float) -> Progress:
     """Pass a sentence on at most this often. Work that takes less says nothing."""
     last = monotonic()

@@ -2,8 +2,9 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from adscope.core import overlap
 from adscope.core.labels import Match, Status
@@ -12,6 +13,7 @@ from adscope.core.text import normalise
 from adscope.db.engine import Database
 from adscope.services import stored_reports
 from adscope.services.scopes import Scope
+from adscope.services.stored_reports import Import
 
 
 @dataclass(frozen=True)
@@ -64,9 +66,9 @@ def coverage(db: Database, scope: Scope) -> Coverage:
 def campaigns(db: Database, scope: Scope) -> list[str]:
     """Those in the `campaigns` setting, spelled as the reports do; or else all in the reports."""
     imports = stored_reports.live(db, scope.id, Kind.TERMS)
-    seen = {name for each in imports for name in each.campaigns}
-    spelled = {normalise(name): name for name in seen}
-    return sorted({spelled.get(normalise(name), name) for name in scope.settings.campaigns} or seen)
+    spelled = {normalise(name): name for each in reversed(imports) for name in each.campaigns}
+    chosen = {spelled.get(normalise(name), name) for name in scope.settings.campaigns}
+    return sorted(chosen or spelled.values())
 
 
 def placements(db: Database, scope: Scope, queries: Collection[str]) -> dict[str, list[Placement]]:
@@ -97,32 +99,79 @@ def merit(place: Placement) -> tuple[float, ...]:
 
 
 def live_keywords(db: Database, scope: Scope) -> list[Keyword]:
-    """Paused ones too, since they are the advertiser's choice all the same."""
-    return _live(db, scope, Kind.KEYWORDS)
+    """Paused ones too, since they are the advertiser's choice all the same.
+
+    The latest report that names an ad group speaks for it.
+    """
+    by_place: dict[tuple[str | None, ...], list[Keyword]] = {}
+    for each in _in_import_order(db, scope.id, Kind.KEYWORDS):
+        by_place |= _by_place(db, each, lambda keyword: (keyword.campaign, keyword.ad_group))
+    wanted = stored_reports.campaign_filter(scope.settings.campaigns)
+    return [each for keywords in by_place.values() for each in keywords if wanted(each.campaign)]
 
 
 def live_negatives(db: Database, scope: Scope) -> list[Keyword]:
     """A list's members come once for each campaign that it is known to be attached to."""
-    return _live(db, scope, Kind.NEGATIVES)
-
-
-def _live(db: Database, scope: Scope, kind: Kind) -> list[Keyword]:
-    """These reports describe today, so the latest one that names a place speaks for it."""
+    imports = _in_import_order(db, scope.id, Kind.NEGATIVES)
+    speaking = _speaking_for(imports)
     by_place: dict[tuple[str | None, ...], list[Keyword]] = {}
-    lists_of: dict[str, set[str]] = {}
-    for each in sorted(stored_reports.live(db, scope.id, kind), key=lambda each: each.id):
-        found: dict[tuple[str | None, ...], list[Keyword]] = defaultdict(list)
-        for text, match, campaign, ad_group, shared_list in stored_reports.records(db, each.id):
-            place = (campaign, shared_list, ad_group if kind is Kind.KEYWORDS else None)
-            found[place].append(Keyword(text, Match(match), campaign, ad_group, shared_list))
-        for campaign in {*each.campaigns, *(campaign for campaign, _ in each.attached_lists)}:
-            by_place.pop((campaign, None, None), None)
-            lists_of[campaign] = {name for owner, name in each.attached_lists if owner == campaign}
-        by_place |= found
-    wanted = stored_reports.campaign_filter(scope.settings.campaigns)
+    attached: dict[str | None, list[str]] = defaultdict(list)
+    for each in imports:
+        if not (each.rows or each.attached_lists):
+            by_place.pop((None, None), None)
+        own = {None, *(campaign for campaign, number in speaking.items() if number == each.id)}
+        found = _by_place(db, each, lambda negative: (negative.campaign, negative.shared_list))
+        by_place |= {place: negatives for place, negatives in found.items() if place[0] in own}
+        for campaign, shared_list in sorted(each.attached_lists):
+            if normalise(campaign) in own:
+                attached[normalise(shared_list)].append(campaign)
     live = []
-    for (campaign, shared_list, _), keywords in by_place.items():
-        attached = [owner for owner, lists in sorted(lists_of.items()) if shared_list in lists]
-        for owner in filter(wanted, [campaign] if campaign or not attached else attached):
-            live += [keyword._replace(campaign=owner) for keyword in keywords]
-    return live
+    for (owner, name), negatives in by_place.items():
+        if owner or name not in attached:
+            live += negatives
+        else:
+            live += [each._replace(campaign=to) for to in attached[name] for each in negatives]
+    wanted = stored_reports.campaign_filter(scope.settings.campaigns)
+    return [each for each in live if wanted(each.campaign)]
+
+
+def left_without_negatives(db: Database, scope_id: int, new: Collection[int]) -> list[str]:
+    """The campaigns that had negatives before these imports, and have none by them."""
+    imports = _in_import_order(db, scope_id, Kind.NEGATIVES)
+    earlier = [each for each in imports if each.id not in new]
+    gone = _speaking_for(earlier).keys() - _speaking_for(imports).keys()
+    return sorted({name for each in earlier for name in _named(each) if normalise(name) in gone})
+
+
+def _speaking_for(imports: Sequence[Import]) -> dict[str, int]:
+    """For each campaign, the import that gives its negatives.
+
+    A campaign drops out of the report with its last negative. So a report replaces the whole of
+    any earlier one that it shares a campaign with, and an empty report replaces them all.
+    """
+    speaking: dict[str, int] = {}
+    for each in imports:
+        named = set(map(normalise, _named(each)))
+        replaced = {speaking.get(name) for name in (named if named or each.rows else speaking)}
+        speaking = {name: number for name, number in speaking.items() if number not in replaced}
+        speaking |= dict.fromkeys(named, each.id)
+    return speaking
+
+
+def _named(report: Import) -> list[str]:
+    return [*report.campaigns, *(campaign for campaign, _ in report.attached_lists)]
+
+
+def _in_import_order(db: Database, scope_id: int, kind: Kind) -> list[Import]:
+    return sorted(stored_reports.live(db, scope_id, kind), key=lambda each: each.id)
+
+
+def _by_place(
+    db: Database, report: Import, place: Callable[[Keyword], tuple[str | None, ...]]
+) -> dict[tuple[str | None, ...], list[Keyword]]:
+    same = cache(lambda names: tuple(name and normalise(name) for name in names))
+    found = defaultdict(list)
+    for text, match, *where in stored_reports.records(db, report.id):
+        keyword = Keyword(text, Match(match), *where)
+        found[same(place(keyword))].append(keyword)
+    return found

@@ -1,7 +1,7 @@
 """Importing reports, listing the imports and taking one back."""
 
 import datetime as dt
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import starmap
 from zoneinfo import ZoneInfo
@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from adscope.core.errors import AdScopeError
 from adscope.core.import_summary import Outcome, Reading, reading_of
-from adscope.core.progress import Progress
+from adscope.core.progress import Progress, quietly
 from adscope.core.reports import Kind, Report
 from adscope.core.settings import Settings
 from adscope.db.engine import Database
@@ -20,7 +20,7 @@ from adscope.db.tables.base import utcnow
 from adscope.db.tables.imports import ImportRow, ImportState
 from adscope.db.tables.queries import QueryRow
 from adscope.db.tables.scopes import ScopeRow
-from adscope.services import recount, scopes, stored_reports, vectors
+from adscope.services import account, recount, renames, scopes, stored_reports, vectors
 from adscope.services.stored_reports import Import
 from adscope.sources.reports.options import Options
 
@@ -34,10 +34,6 @@ class Imported:
     outcome: Outcome
 
 
-def _quietly(_: str) -> None:
-    pass
-
-
 def import_files(
     db: Database,
     scope: int | str,
@@ -45,7 +41,7 @@ def import_files(
     options: Options | None = None,
     *,
     by: str | None = None,
-    progress: Progress = _quietly,
+    progress: Progress = quietly,
 ) -> Imported:
     """`take_in` each (name, content)."""
     from adscope.sources.reports.reader import read_report
@@ -65,12 +61,14 @@ def take_in(
     *,
     by: str | None = None,
     replacing: Collection[int] = (),
-    progress: Progress = _quietly,
+    progress: Progress = quietly,
 ) -> Imported:
     """`store` the reports, and then do what their queries need to get a score."""
     stored = store(db, scope, reports, by=by, replacing=replacing, progress=progress)
     if trouble := vectors.fill(db, stored.scope_id, progress):
-        return replace(stored, outcome=replace(stored.outcome, notes=(trouble,)))
+        return replace(
+            stored, outcome=replace(stored.outcome, notes=(*stored.outcome.notes, trouble))
+        )
     return stored
 
 
@@ -81,7 +79,7 @@ def store(
     *,
     by: str | None = None,
     replacing: Collection[int] = (),
-    progress: Progress = _quietly,
+    progress: Progress = quietly,
 ) -> Imported:
     """Count the reports and retire the imports in `replacing`: all of it, or nothing.
 
@@ -116,6 +114,7 @@ def store(
         queries=total,
         new_queries=max(total - before, 0),
         partial_overlaps=max(overlaps, default=0),
+        notes=tuple(_doubts(db, scope_id, readings)),
     )
     return Imported(scope_id, outcome)
 
@@ -140,6 +139,20 @@ def take_back(db: Database, scope_id: int, import_id: int) -> str:
         _settle_currency(session, scope_id)
     recount.catch_up(db, scope_id)
     return f"Took back import {import_id}, {taken.name}. Votes and rulings stay."
+
+
+def _doubts(db: Database, scope_id: int, new: Collection[int]) -> Iterator[str]:
+    for old, name in renames.suspected(db, scopes.get(db, scope_id), new)[:5]:
+        yield (
+            f"Campaigns “{old}” and “{name}” have much the same queries, in reports whose dates "
+            "overlap. If one is the other renamed, those days now count twice: take back the "
+            f"imports that say “{old}”, or list today's names in the campaigns setting."
+        )
+    if bare := account.left_without_negatives(db, scope_id, new):
+        yield (
+            f"Negatives are no longer listed for {', '.join(bare[:10])}, so I take them to be "
+            "removed. If they are not, import the report for all campaigns."
+        )
 
 
 def _named(db: Database, name: str) -> scopes.Scope | None:

@@ -5,14 +5,14 @@ Export files and the broker's API both start from this plan.
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from adscope.core.consensus import Decision
 from adscope.core.exports import Line
 from adscope.core.labels import Label, Match, Side, Status
 from adscope.core.live import may_apply, whereabouts
-from adscope.core.matching import Broker
+from adscope.core.matching import Broker, Negative
 from adscope.core.text import normalise
 from adscope.db.engine import Database
 from adscope.services import ad_groups, provenance, stakes
@@ -113,6 +113,8 @@ _Placer = Callable[[Term], tuple[Line, ...] | str]
 
 
 def _negative_placer(known: Stakes, target: Target) -> _Placer:
+    if target.broker is not Broker.GOOGLE:  # The negatives known to be live are Google's.
+        known = replace(known, live_negatives=[])
     campaigns = known.campaigns or ([target.campaign] if target.campaign else [])
     used = Counter(
         normalise(each.campaign)
@@ -165,7 +167,7 @@ def _obstacles(
 ) -> Iterator[str]:
     for negative in known.live.matching(keyword):
         if may_apply(negative, campaign, ad_group):
-            pattern = Term(negative.text, negative.match, Side.EXCLUDE).pattern
+            pattern = Negative(negative.text, negative.match)
             yield f"The negative {pattern} in {whereabouts(negative)} blocks it. Remove that first."
     if home and home.status is Status.EXCLUDED and keyword in known.judged:
         yield "The report marks it Excluded where it did best. Remove that negative first."

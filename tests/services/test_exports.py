@@ -270,3 +270,11 @@ def test_no_exported_negative_blocks_a_known_relevant_query(db, good, bad, accep
         assert "c" in {line.text for line in lines}
         for line in lines:
             assert not any(blocks(Negative(*line[:2]), query, format.broker) for query in good)
+
+
+def test_a_negative_that_is_live_at_google_still_goes_to_microsoft(db, scope):
+    report(db, scope, "desk jobs")
+    exclude(db, scope, "desk jobs")
+    live(db, scope, "[desk jobs]")
+    assert texts(prepare(db, scope)) == []
+    assert texts(prepare(db, scope, format=Format.MICROSOFT)) == ["desk jobs"]

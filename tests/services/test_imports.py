@@ -185,14 +185,37 @@ def test_placements_put_the_best_ad_group_first(db, scope):
     }
 
 
-def test_the_latest_negatives_of_each_campaign_are_live(db, scope):
-    first = b"Negative keyword,Campaign\njobs,A\nfree,B\n"
-    take(db, scope, first, b"Negative keyword,Campaign\n[diy],A\n")
-    live = {Keyword("diy", "exact", "A"), Keyword("free", "broad", "B")}
-    assert (set(account.live_negatives(db, scope)), account.live_keywords(db, scope)) == (live, [])
-    take(db, scope, first)
-    assert {each.text for each in account.live_negatives(db, scope)} == {"jobs", "free"}
-    assert stored(db, scope) == {}
+def test_the_latest_negative_keyword_report_says_what_is_live(db, scope):
+    def live_after(*rows):
+        outcome = take(db, scope, "\n".join(["Negative keyword,Campaign", *rows]).encode())
+        return {each.text for each in account.live_negatives(db, scope)}, "".join(outcome.notes)
+
+    assert live_after("jobs,A", "free,B") == ({"jobs", "free"}, "")
+    assert live_after("used,C") == ({"jobs", "free", "used"}, "")
+    live, said = live_after("[diy],a")
+    assert live == {"diy", "used"}
+    assert "no longer listed for B," in said
+    assert live_after("jobs,A", "free,B") == ({"jobs", "free", "used"}, "")
+    assert live_after()[0] == set()
+    assert (account.live_keywords(db, scope), stored(db, scope)) == ([], {})
+
+
+def test_a_campaign_that_may_have_been_renamed_is_pointed_out(db, scope):
+    def said(campaigns, dates, thing="desk"):
+        rows = (f"{wood} {thing},{name},,,1,1,0" for name in campaigns for wood in ("oak", "elm"))
+        return "".join(take(db, scope, download(*rows, dates=dates)).notes)
+
+    assert not said(["Desks", "Max"], APRIL)
+    assert not said(["Earlier"], "March 1, 2026 - March 31, 2026")
+    assert not said(["Beds"], APRIL, "bed")
+    assert "“Desks” and “Oak”" in said(["Oak", "Max"], "April 8, 2026 - May 7, 2026")
+    configuring.change(db, scope.id, {"campaigns": "Oak, Max"})
+    assert clicks(db, scope) == {"oak desk": 2, "elm desk": 2}
+
+
+def test_a_campaign_saved_in_other_capitals_is_one_campaign(db, scope):
+    take(db, scope, download("a,Desks,,,1,1,0", dates=APRIL), download("a,DESKS,,,1,1,0"))
+    assert account.campaigns(db, scope) == ["Desks"]
 
 
 def test_a_lists_members_are_live_only_where_it_is_attached(db, scope):

@@ -66,7 +66,7 @@ def draft(
     steps: list[Step] = []
     if Side.EXCLUDE in sides:
         shared = _List(known, live, _our_list(db, link, live, f"AdScope: {scope.name}"), mine)
-        notes += shared.warnings
+        notes += shared.warnings + _reversed(db, link, known, shared)
         steps += shared.filled(allowed(_negatives(db, known)), allowed(shared.scaffolding()), room)
     if Side.INCLUDE in sides:
         left = None if room is None else room - len(_planned(steps))
@@ -162,6 +162,20 @@ class _List:
                 f"The account has the {LISTS_PER_ACCOUNT} negative keyword lists that Google "
                 "allows. Remove one, to make room for AdScope's."
             )
+
+
+def _reversed(db: Database, link: Link, known: Stakes, shared: _List) -> list[str]:
+    """An apply only adds, so it says which of its earlier negatives nobody stands by any more."""
+    accounted_for = {term.pattern for term in plan.decided_negatives(known)} | dict(
+        shared.harms
+    ).keys()
+    ours = {step.resource for steps in ledger.standing(db, link).values() for step in steps}
+    return [
+        f"Remove {negative} from the list “{shared.name}” in Google Ads. The decision was reversed."
+        for each in shared.members
+        if each.resource in ours
+        and (negative := Negative(each.text, each.match)) not in accounted_for
+    ]
 
 
 def _negatives(db: Database, known: Stakes) -> list[Step]:

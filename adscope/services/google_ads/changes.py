@@ -8,7 +8,7 @@ from adscope.core.ad_account import Account
 from adscope.core.changes import Change, Direction, Stage, State, Step, Thing
 from adscope.core.errors import AdScopeError
 from adscope.core.labels import Side
-from adscope.core.progress import Progress
+from adscope.core.progress import Progress, quietly
 from adscope.core.wording import counted
 from adscope.db.engine import Database
 from adscope.services.google_ads import additions, ledger, links, pull, quota, removals, turns
@@ -29,15 +29,11 @@ _NOT_READ_BACK = {
 }
 
 
-def _quietly(_: str) -> None:
-    pass
-
-
 def preview_apply(
     db: Database,
     scope_id: int,
     sides: Collection[Side] = tuple(Side),
-    progress: Progress = _quietly,
+    progress: Progress = quietly,
 ) -> Change:
     with turns.take(db, scope_id, progress) as turn, _connect(turn) as client:
         live = _read(turn, client)
@@ -56,7 +52,7 @@ def preview_apply(
 
 
 def preview_undo(
-    db: Database, scope_id: int, number: int | None = None, progress: Progress = _quietly
+    db: Database, scope_id: int, number: int | None = None, progress: Progress = quietly
 ) -> Change:
     """Of the apply with that number, or else of the latest of which anything is left."""
     with turns.take(db, scope_id, progress) as turn, _connect(turn) as client:
@@ -80,7 +76,7 @@ def get(db: Database, scope_id: int, change_id: int) -> Change:
 
 
 def confirm(
-    db: Database, scope_id: int, change_id: int, by: str | None, progress: Progress = _quietly
+    db: Database, scope_id: int, change_id: int, by: str | None, progress: Progress = quietly
 ) -> Change:
     """Carry out whatever of a preview is still needed and safe, and nothing else.
 

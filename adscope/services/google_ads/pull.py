@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from adscope.core.ad_account import Account, Customer, dashed
 from adscope.core.import_summary import Outcome
-from adscope.core.progress import Progress
+from adscope.core.progress import Progress, quietly
 from adscope.core.reports import Kind, Report, Row, Rows
 from adscope.core.text import normalise
 from adscope.db.engine import Database
@@ -27,12 +27,12 @@ WINDOW = dt.timedelta(days=90)
 _OLDER_DAYS_PER_IMPORT = dt.timedelta(days=30)
 
 
-def sync(db: Database, scope_id: int, progress: Progress = lambda _: None) -> Outcome:
+def sync(db: Database, scope_id: int, progress: Progress = quietly) -> Outcome:
     with turns.take(db, scope_id, progress) as turn:
         return pull(turn, progress)
 
 
-def pull(turn: Turn, progress: Progress = lambda _: None) -> Outcome:
+def pull(turn: Turn, progress: Progress = quietly) -> Outcome:
     """Replace the last pull with a new one. If any part fails, the old one stays whole."""
     db, link = turn.db, turn.link
     with links.connect(db, link.customer, link.manager) as client:

@@ -15,7 +15,7 @@ from sqlalchemy import or_, update
 from sqlalchemy.orm import Session
 
 from adscope.core.errors import AdScopeError
-from adscope.core.progress import Progress
+from adscope.core.progress import Progress, quietly
 from adscope.db.engine import Database, DatabaseUnavailable
 from adscope.db.tables.base import utcnow
 from adscope.db.tables.google_ads import LinkRow
@@ -54,7 +54,7 @@ class Turn:
 
 @contextmanager
 def take(
-    db: Database, scope_id: int, progress: Progress = lambda _: None, *, wait: bool = True
+    db: Database, scope_id: int, progress: Progress = quietly, *, wait: bool = True
 ) -> Iterator[Turn]:
     """Waits just long enough for a dead holder's lease to lapse."""
     holder = uuid.uuid4().hex

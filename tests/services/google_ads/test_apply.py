@@ -194,3 +194,13 @@ def test_a_stale_or_foreign_preview_cannot_be_confirmed(
     links.link(db, scope.name, "111-222-3333", None, replace=True)
     refused(last)
     assert len(google.writes) == 2
+
+
+def test_a_preview_says_to_remove_an_applied_negative_whose_decision_was_reversed(
+    db, scope, ads, preview, confirm
+):
+    confirm(preview())
+    rule(db, scope, "desk jobs", Label.WATCH)
+    assert preview().notes == (
+        f"Remove [desk jobs] from the list “{LIST}” in Google Ads. The decision was reversed.",
+    )
