@@ -129,15 +129,17 @@ def _picks(survey: Survey, values: dict[Side, Floats], limit: int, word: str) ->
     wanted = np.ones(len(ngrams.jaccard), bool)
     for each in typed_words(normalise(word)):
         wanted &= ngrams.holding([each, *other_forms(each)])
-    eligible = {Side.INCLUDE: wanted, Side.EXCLUDE: wanted & (ngrams.total(_spared(survey)) == 0)}
 
     def of_side(side: Side) -> list[Pick]:
+        eligible = wanted & (ngrams.total(_spared(survey, side)) == 0)
+        if side is Side.INCLUDE:  # Nobody should pay for a keyword on the model's word alone.
+            eligible &= ngrams.total(survey.account.relevant) > 0
         return cover.cover(
             survey.account,
             ngrams,
             side,
             values[side],
-            eligible=eligible[side],
+            eligible=eligible,
             allowed=lambda text: _on_offer(survey, Term(text, Match.PHRASE, side)),
             limit=limit,
         )
@@ -145,8 +147,10 @@ def _picks(survey: Survey, values: dict[Side, Floats], limit: int, word: str) ->
     return {Term(pick.text, Match.PHRASE, side): pick for side in values for pick in of_side(side)}
 
 
-def _spared(survey: Survey) -> Mask:
-    """The queries that no suggested exclusion hits: also those that the team is unsure about."""
+def _spared(survey: Survey, side: Side) -> Mask:
+    """The queries that no suggestion hits. An exclusion also spares those still in doubt."""
+    if side is Side.INCLUDE:
+        return survey.account.non_relevant
     known = survey.stakes
     kept = (
         text
@@ -182,7 +186,7 @@ def _describe(
     }
     everything = {each for term in picks for each in (term, *forms[term])}
     rows = hits(survey.account.texts, {term.pattern for term in everything})
-    spared = _spared(survey)
+    spared = {side: _spared(survey, side) for side in Side}
 
     def phrase(term: Term) -> Phrase:
         return Phrase(
@@ -198,7 +202,7 @@ def _describe(
         return (
             values is not None
             and cover.form_is_worthwhile(values[form.side][own])
-            and not (form.side is Side.EXCLUDE and spared[own].any())
+            and not spared[form.side][own].any()
             and _on_offer(survey, form)
         )
 

@@ -128,3 +128,36 @@ def test_a_keyword_is_something_that_people_search_for():
         picked(dict.fromkeys(good, 0.9) | dict.fromkeys("xyz", 0.1), side=Side.INCLUDE)[0]
         == "oak desk"
     )
+
+
+@pytest.mark.parametrize(
+    ("texts", "phrases"),
+    [
+        (["a desk", "buy a bed"], []),
+        (["size x", "x ray"], []),
+        (["rest of the day", "top of the range"], []),
+        (["what is oak", "what is elm"], ["what is"]),
+        (["jobs in york", "jobs in hull"], ["jobs"]),
+        (["flat pack bed", "red flat pack"], ["flat pack"]),
+    ],
+)
+def test_an_exclusion_is_neither_filler_nor_a_fragment(texts, phrases):
+    assert picked(GOOD | dict.fromkeys(texts, 0.1)) == phrases
+
+
+@pytest.mark.parametrize(
+    ("texts", "phrases"),
+    [
+        (["is oak", "how hard is oak", "is oak dear"], []),
+        (["solid oak desk lamp", "red solid oak desk lamp"], []),
+        (["oak desk for two", "oak desk for one"], ["oak desk"]),
+    ],
+)
+def test_a_keyword_is_whole(texts, phrases):
+    chances = dict.fromkeys(texts, 0.9) | dict.fromkeys("xyz", 0.1)
+    assert picked(chances, side=Side.INCLUDE) == phrases
+
+
+def test_a_phrase_is_spelled_as_its_own_queries_are():
+    ngrams = Ngrams(["20 desks", "web 2.0 jobs", "what is web 2.0"], min_occurrences=2)
+    assert "web 2.0" in map(ngrams.text, range(len(ngrams.jaccard)))

@@ -65,6 +65,15 @@ def test_a_word_shared_with_a_converted_query_is_never_proposed(db, scope):
         decide(db, scope, "free")
 
 
+def test_a_keyword_needs_a_relevant_query_and_no_non_relevant_one(db, scope):
+    furniture(db, scope, "buy oak bed", "buy oak bed online", "oak bed", "big oak bed")
+    assert "buy oak" in found(db, scope, Side.INCLUDE)
+    exclude(db, scope, "buy oak desk online")
+    offered = found(db, scope, Side.INCLUDE).values()
+    assert offered
+    assert all(each.evidence.relevant and not each.evidence.non_relevant for each in offered)
+
+
 def test_the_other_number_is_offered_beside_a_phrase_if_it_is_safe(db, scope):
     furniture(db, scope, "weekend job")
     listed = phrases.with_forms_listed(list(found(db, scope).values()), 20)

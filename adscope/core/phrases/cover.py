@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from adscope.core.keywords.terms import STOP_WORDS
 from adscope.core.labels import Side
 from adscope.core.phrases.evidence import Account
 from adscope.core.phrases.ngrams import Floats, Mask, Ngrams
@@ -62,8 +63,7 @@ def cover(
     q_values = false_discovery_rates(p_values, tables.held > 0)
     cohesion = np.tanh(ngrams.jaccard * rsv * (1 if side is Side.INCLUDE else -1)).clip(0)
     weight = 1 + COHESION_BONUS * cohesion + SIGNIFICANCE_BONUS * (1 - q_values)
-    # Among phrases with the same queries, the longest is the least likely to hit strangers.
-    weight *= 1 + 1e-9 * ngrams.lengths
+    weight *= _reads_as_a_phrase(ngrams, side)
     if side is Side.INCLUDE:
         # A keyword must stand alone. `how much` is in many good queries, and ends none of them.
         weight *= ngrams.completeness
@@ -82,6 +82,24 @@ def cover(
             remaining[ngrams.rows(best)] = 0
             gains = weight * ngrams.total(remaining)
     return picks
+
+
+def _reads_as_a_phrase(ngrams: Ngrams, side: Side) -> Mask:
+    """Not a fragment of a longer phrase, nor filler that would match searches about anything."""
+    # The last of each is NO_WORD's.
+    filler = np.array([*(word in STOP_WORDS for word in ngrams.spellings), True])
+    letter = np.array([*(len(word) == 1 and word.isascii() for word in ngrams.spellings), False])
+    lengths, (first, second, third) = ngrams.lengths, ngrams.words.T
+    last = np.choose(lengths - 1, [first, second, third])
+    fragment = ~filler[ngrams.companions].all(axis=0)
+    trivial = (lengths == 1) & (filler[first] | letter[first])
+    if side is Side.INCLUDE:
+        return np.asarray(~(trivial | fragment | filler[first] | filler[last]))
+    # `what is` and `jobs near me` tell what a search is after. `of the` and `jobs in` do not.
+    question = filler[ngrams.words].all(axis=1) & ngrams.usually_opens
+    dangling = filler[last] & ~question & ~ngrams.usually_closes
+    # The whole phrase hits the same queries, and fewer strangers. Four words are never offered.
+    return np.asarray(~(trivial | dangling | (fragment & (lengths < 3))))
 
 
 def form_is_worthwhile(values: Floats) -> bool:

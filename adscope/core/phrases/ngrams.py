@@ -21,7 +21,7 @@ NO_WORD = -1
 CHUNK = 10_000
 _EDGE_SMOOTHING = 0.25
 # By length: what is left of the completeness of a phrase that was never a whole query.
-_NEVER_ALONE = np.array([0, 0.005, 0.05, 0.2])
+_NEVER_ALONE = np.array([0, 0, 0.05, 0.2])
 
 
 class _Vocabulary(dict[str, int]):
@@ -29,11 +29,15 @@ class _Vocabulary(dict[str, int]):
 
     def __init__(self) -> None:
         self.spellings: list[str] = []
+        # Those that have, or may have, several spellings.
+        self.varied: set[int] = set()
 
     def __missing__(self, word: str) -> int:
         number = self[word] = self.setdefault(word.replace(".", ""), len(self.spellings))
         if number == len(self.spellings):
             self.spellings.append(word)
+        if "." in word:
+            self.varied.add(number)
         return number
 
 
@@ -46,12 +50,40 @@ class _Chunk:
         self.tokens = np.fromiter(map(vocabulary.__getitem__, chain(*words)), np.int32)
 
     def windows(self, length: int) -> tuple[Ints, Ints, Ints]:
-        """Each run of that many words: its query, its place in that, and its words."""
+        """Each run of that many words: its query, its place among the tokens, and its words."""
         rows = np.repeat(np.arange(len(self.lengths)), self.lengths)
-        places = np.arange(len(rows)) - (self.lengths.cumsum() - self.lengths)[rows]
-        starts = np.flatnonzero(places + length <= self.lengths[rows])
+        starts = np.flatnonzero(np.arange(len(rows)) + length <= self.lengths.cumsum()[rows])
         words = self.tokens[starts[:, None] + np.arange(length)].astype(np.int64)
-        return rows[starts], places[starts], words
+        return rows[starts], starts, words
+
+    def neighbours(self, rows: Ints, starts: Ints, length: int) -> Ints:
+        """The words before those runs, and the words after. NO_WORD at a query's edge."""
+        parted = np.append(
+            np.insert(self.tokens, self.lengths.cumsum() - self.lengths, NO_WORD), NO_WORD
+        )
+        return np.asarray(parted[[starts + rows, starts + rows + length + 1]], np.int64)
+
+
+class _Surroundings:
+    """What stands beside each phrase, gathered chunk by chunk."""
+
+    def __init__(self, phrases: int) -> None:
+        # How many queries it opens, closes and is.
+        self.edges = np.zeros((3, phrases), np.int32)
+        self._least = np.full((2, phrases), np.iinfo(np.int32).max, np.int32)
+        self._most = np.full((2, phrases), NO_WORD, np.int32)
+
+    def add(self, numbers: Ints, neighbours: Ints) -> None:
+        opens, closes = neighbours == NO_WORD
+        for counts, edge in zip(self.edges, (opens, closes, opens & closes), strict=True):
+            np.add.at(counts, numbers[edge], np.int32(1))
+        for side, words in enumerate(neighbours.astype(np.int32)):
+            np.minimum.at(self._least[side], numbers, words)
+            np.maximum.at(self._most[side], numbers, words)
+
+    @property
+    def companions(self) -> NDArray[np.int32]:
+        return np.where(self._least == self._most, self._most, NO_WORD)
 
 
 class _Histogram(NamedTuple):
@@ -85,7 +117,8 @@ class Ngrams:
     """
 
     def __init__(self, texts: Sequence[str], min_occurrences: int = 1) -> None:
-        vocabulary = _Vocabulary()
+        self._texts = texts
+        vocabulary = self._vocabulary = _Vocabulary()
         chunks = [
             _Chunk(texts[n : n + CHUNK], vocabulary) for n in range(0, len(texts) or 1, CHUNK)
         ]
@@ -122,9 +155,13 @@ class Ngrams:
         )
         self.lengths: Ints = (self.words != NO_WORD).sum(axis=1)
 
-        edges = np.zeros((3, len(occurrences)))
-        self._holders = [self._index(chunk, (ones, twos, threes), edges) for chunk in chunks]
-        opening, closing, alone = edges
+        around = _Surroundings(len(occurrences))
+        self._holders = [self._index(chunk, (ones, twos, threes), around) for chunk in chunks]
+        # The word that always comes before it, and the one that always follows; or NO_WORD.
+        self.companions = around.companions
+        opening, closing, alone = around.edges
+        self.usually_opens: Mask = 2 * opening > occurrences
+        self.usually_closes: Mask = 2 * closing > occurrences
         # How well it stands alone: how often it opens a query or closes one, whichever is rarer.
         self.completeness: Floats = (
             (np.minimum(opening, closing) + _EDGE_SMOOTHING)
@@ -133,7 +170,13 @@ class Ngrams:
         )
 
     def text(self, number: int) -> str:
-        return " ".join(self.spellings[word] for word in self.words[number] if word != NO_WORD)
+        """As a query has it: `web 2.0` must not become `web 20`."""
+        words = self.words[number][: self.lengths[number]].tolist()
+        if self._vocabulary.varied.isdisjoint(words):
+            return " ".join(self.spellings[word] for word in words)
+        typed = typed_words(self._texts[self.rows(number)[0]])
+        runs = (typed[at : at + len(words)] for at in range(len(typed)))
+        return " ".join(next(run for run in runs if [*map(self._vocabulary.get, run)] == words))
 
     def rows(self, number: int) -> Ints:
         """The queries that hold a phrase."""
@@ -172,17 +215,15 @@ class Ngrams:
         return head * len(self.spellings) + words[:, -1]
 
     def _index(
-        self, chunk: _Chunk, histograms: Sequence[_Histogram], edges: Floats
+        self, chunk: _Chunk, histograms: Sequence[_Histogram], around: _Surroundings
     ) -> "csr_array[np.bool_]":
-        """Queries by phrases. Also counts in `edges` the queries that each opens, closes and is."""
+        """Queries by phrases. Also adds the chunk to `around`."""
         all_rows, all_numbers, numbered = [], [], 0
         for length, histogram in enumerate(histograms, start=1):
-            rows, places, words = chunk.windows(length)
+            rows, starts, words = chunk.windows(length)
             found = histogram.find(self._keys(words))
             kept, numbers = found >= 0, numbered + found
-            opens, closes = kept & (places == 0), kept & (places + length == chunk.lengths[rows])
-            for counts, edge in zip(edges, (opens, closes, opens & closes), strict=True):
-                np.add.at(counts, numbers[edge], 1)
+            around.add(numbers[kept], chunk.neighbours(rows[kept], starts[kept], length))
             all_rows.append(rows[kept])
             all_numbers.append(numbers[kept])
             numbered += len(histogram.keys)
