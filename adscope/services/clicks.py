@@ -13,7 +13,7 @@ from adscope.core.settings import Settings
 from adscope.db.engine import Database
 from adscope.db.tables.voting import BatchRow, ClickRow, SuggestionRow
 from adscope.db.tables.voting import ClickState as ClickState
-from adscope.services import scopes
+from adscope.services import scopes, votes
 from adscope.services.scopes import Scope
 
 # Built once, which takes longer than running them.
@@ -99,7 +99,7 @@ def is_first_on_pane(db: Database, click: Click) -> bool:
                 SuggestionRow.batch_id == click.batch_id,
                 SuggestionRow.side == click.side,
                 ClickRow.rater == click.rater,
-                ClickRow.state.in_([ClickState.COUNTED, ClickState.PENDING]),
+                votes.in_state(ClickState.COUNTED, ClickState.PENDING),
             )
         )
         return first == click.id

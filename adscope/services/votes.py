@@ -3,6 +3,9 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
+from sys import intern
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, select
@@ -15,6 +18,11 @@ from adscope.db.tables.voting import BatchRow, ClickRow, ClickState, SuggestionR
 
 CLOSED = BatchRow.closed_at.is_not(None)
 OPEN = BatchRow.closed_at.is_(None)
+
+
+def in_state(*states: ClickState) -> ColumnElement[bool]:
+    """Put negatively, or SQLite would go through every click by the index on states."""
+    return ClickRow.state.not_in([other for other in ClickState if other not in states])
 
 
 class CastVote(NamedTuple):
@@ -57,11 +65,22 @@ def read(session: Session, scope_id: int, *where: ColumnElement[bool]) -> list[C
         .join_from(ClickRow, SuggestionRow)
         .join(BatchRow)
         .join(QueryRow, QueryRow.id == SuggestionRow.query_id)
-        .where(QueryRow.scope_id == scope_id, ClickRow.state == ClickState.COUNTED, *where)
+        # The scope twice, so that the database can start from whichever table `where` narrows.
+        .where(BatchRow.scope_id == scope_id, QueryRow.scope_id == scope_id)
+        .where(in_state(ClickState.COUNTED), *where)
         .order_by(ClickRow.suggestion_id, ClickRow.clicked_at, ClickRow.id)
     )
-    latest = {click[:2]: click for click in map(CastVote._make, clicks)}
-    return [click for click in latest.values() if click.vote]  # An Undo leaves no vote.
+    found = []
+    for _, rows in groupby(clicks, itemgetter(0)):
+        latest = {row[1]: row for row in rows}
+        # Shared between the votes, of which a large team casts 100,000 a year.
+        suggestion, _, _, _, side, batch_id, query_id, text = next(iter(latest.values()))
+        found += [
+            CastVote(suggestion, intern(rater), row[2], row[3], side, batch_id, query_id, text)
+            for rater, row in latest.items()
+            if row[2]  # An Undo leaves no vote.
+        ]
+    return found
 
 
 def newest(votes: Iterable[CastVote]) -> list[CastVote]:
