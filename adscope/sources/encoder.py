@@ -86,12 +86,20 @@ def _files(name: str, download: bool) -> tuple[Path, Path]:
 
 
 def _from_hub(name: str, *, download: bool) -> tuple[Path, Path] | None:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub import (
+        get_hf_file_metadata,
+        hf_hub_download,
+        hf_hub_url,
+        try_to_load_from_cache,
+    )
     from huggingface_hub.errors import EntryNotFoundError
 
     def fetch(file: str) -> Path | None:
+        if not download:  # Even for local files only, `hf_hub_download` may call the hub.
+            cached = try_to_load_from_cache(name, file)
+            return Path(cached) if isinstance(cached, str) else None
         try:
-            return Path(hf_hub_download(name, file, local_files_only=not download))
+            return Path(hf_hub_download(name, file))
         except EntryNotFoundError:
             return None
 
