@@ -1,4 +1,4 @@
-"""Times the agreement report and its statistics, and measures three real labellers.
+"""Times the agreement statistics beside other libraries', and measures three real labellers.
 
 python -m tests.benchmarks.agreement [DATA]
 
@@ -6,29 +6,17 @@ DATA is a folder with tasks/web-*.csv (KDD Cup 2005: query,relevant,rater1,rater
 """
 
 import csv
-import datetime as dt
-import os
-import subprocess
 import sys
-import tempfile
-import time
 from itertools import combinations
 from pathlib import Path
 
 import krippendorff
 import numpy as np
 from sklearn.metrics import cohen_kappa_score
-from sqlalchemy import insert
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
 from adscope.core import agreement
-from adscope.core.labels import Side, Vote
-from adscope.db.migrate import open_database
-from adscope.db.tables.base import utcnow
-from adscope.db.tables.queries import QueryRow
-from adscope.db.tables.voting import BatchRow, ClickRow, ClickState, SuggestionRow
-from adscope.services import scopes
-from adscope.services.agreement import report
+from tests.benchmarks.rig import timed
 
 RATERS, VOTES, ABSENT = 25, 100_000, -1
 
@@ -67,50 +55,7 @@ def peers(table):
 
 def seconds(work):
     """The median of five runs."""
-    times = []
-    for _ in range(5):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return np.median(times)
-
-
-def store(db, scope, table):
-    """The votes as closed batches of twenty, spread over a year."""
-    batches = len(table) // 20
-    times = [utcnow() - dt.timedelta(365 * (1 - n / batches)) for n in range(batches)]
-    batch = {"scope_id": scope.id, "channel": "C1", "threshold": 0, "early": False, "shown": True}
-    suggestion = {"rsv": 0, "drivers": [], "close_call": False}
-    cast = as_ratings(table)
-    rows = {
-        QueryRow: [{"scope_id": scope.id, "text": f"query {n}"} for n in range(len(table))],
-        BatchRow: [batch | {"created_at": at, "closed_at": at} for at in times],
-        SuggestionRow: [
-            suggestion | {"batch_id": n // 20 + 1, "query_id": n + 1, "side": list(Side)[n % 2]}
-            for n in range(len(table))
-        ],
-        ClickRow: [
-            {"suggestion_id": n + 1, "rater": f"U{rater}", "vote": list(Vote)[choice]}
-            | {"clicked_at": times[n // 20], "state": ClickState.COUNTED}
-            for n, rater, choice in np.c_[cast.item, cast.rater, cast.choice].tolist()
-        ],
-    }
-    with db.write() as session:
-        for kind, values in rows.items():
-            session.execute(insert(kind), values)
-
-
-def time_report(table):
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["DATABASE_URL"] = f"sqlite:///{folder}/votes.db"
-        db = open_database()
-        scope = scopes.ensure(db, "default")
-        store(db, scope, table)
-        command = [sys.executable, "-m", "bot", "agreement", "--json"]
-        service = seconds(lambda: report(db, scope, None))
-        whole = seconds(lambda: subprocess.run(command, check=True, capture_output=True))
-        db.close()
-    print(f"{len(table):>8,} {service:>9.2f} s {whole:>16.2f} s")
+    return np.median([timed(work) for _ in range(5)])
 
 
 def labellers(path):
@@ -132,9 +77,6 @@ def main():
     mine, theirs = seconds(lambda: ours(full)), seconds(lambda: peers(full))
     print(f"{RATERS} raters, {VOTES:,} votes. Fleiss, Randolph, alpha and every pair's Cohen:")
     print(f"AdScope {mine * 1e3:.1f} ms, peers {theirs * 1e3:.0f} ms, {theirs / mine:.0f}x")
-    print("\n queries  the report  adscope agreement   (from SQLite, intervals included)")
-    for table in (full, simulate(20_000)):
-        time_report(table)
     if len(sys.argv) > 1:
         print("\ntask           items observed Fleiss interval    alpha Randolph AC1   Cohen")
         for path in sorted(Path(sys.argv[1]).glob("tasks/web-*.csv")):

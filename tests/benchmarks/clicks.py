@@ -9,14 +9,11 @@ same database. Each rater looks for their row the moment their click is acknowle
 import argparse
 import os
 import re
-import subprocess
 import sys
-import tempfile
 import threading
 import time
-import uuid
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -28,11 +25,7 @@ from sqlalchemy import create_engine, text
 from adscope.db.engine import Database, configured_url, parse_url
 from bot.app import LISTENER_THREADS
 from bot.demo.world import SAMPLE
-from bot.standin import StandIn
-
-RATERS = [f"URATER{number}" for number in range(25)]
-CHANNEL = "CADS"
-ROOT = Path(__file__).parents[2]
+from tests.benchmarks.rig import CHANNEL, RATERS, adscope, empty_database, next_batch, running_bot
 
 
 def bare_listener():
@@ -52,36 +45,6 @@ def bare_listener():
         replies.submit(respond, "Saved", response_type="ephemeral", replace_original=False)
 
     SocketModeHandler(app, os.environ["SLACK_APP_TOKEN"], concurrency=LISTENER_THREADS).start()
-
-
-@contextmanager
-def empty_database(server):
-    if not server:
-        with tempfile.TemporaryDirectory() as folder:
-            yield f"sqlite:///{folder}/clicks.db"
-        return
-    url = parse_url(server).set(database=f"clicks_{uuid.uuid4().hex}")
-    with create_engine(parse_url(server), isolation_level="AUTOCOMMIT").connect() as admin:
-        admin.exec_driver_sql(f"CREATE DATABASE {url.database}")
-        try:
-            yield url.render_as_string(hide_password=False)
-        finally:
-            admin.exec_driver_sql(f"DROP DATABASE {url.database} WITH (FORCE)")
-
-
-@contextmanager
-def workspace_with(env, *arguments):
-    """A stand-in with the raters in it, and a Python process connected to it."""
-    with StandIn() as slack:
-        slack.add_channel("ads", [slack.add_user(id, id=id) for id in RATERS], id=CHANNEL)
-        process = subprocess.Popen([sys.executable, *arguments], env=env | slack.env, cwd=ROOT)
-        try:
-            slack.wait_until_connected(timeout=60)
-            yield slack
-            assert not slack.refusals, slack.refusals
-        finally:
-            process.terminate()
-            process.wait()
 
 
 def click_at_once(slack, pane, number, count_rows):
@@ -110,18 +73,16 @@ def counter(engine, rows):
 def main(options):
     with ExitStack() as stack:
         url = stack.enter_context(empty_database(options.database_url))
-        env = os.environ | {"DATABASE_URL": url}
-        for words in (["import", options.report.resolve()], ["config", f"channel={CHANNEL}"]):
-            command = [sys.executable, "-m", "bot", *words]
-            subprocess.run(command, env=env, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
-        ours = stack.enter_context(workspace_with(env, "-m", "bot", "run"))
-        bare = stack.enter_context(workspace_with(env, "-m", __spec__.name, "--bare"))
+        adscope(url, "import", options.report)
+        adscope(url, "config", f"channel={CHANNEL}")
+        ours, _ = stack.enter_context(running_bot(url))
+        bare, _ = stack.enter_context(
+            running_bot(url, [sys.executable, "-m", __spec__.name, "--bare"])
+        )
         engine = create_engine(parse_url(url), pool_size=len(RATERS))
         stack.callback(engine.dispose)
 
-        ours.command(RATERS[0], CHANNEL, "next")
-        ours.wait_for(lambda: len(ours.posts(CHANNEL)) >= 2, timeout=120)
-        pane = ours.posts(CHANNEL)[0]
+        pane = next_batch(ours)
         contenders = {
             "adscope run": (ours, counter(engine, "clicks WHERE state = 'counted' AND")),
             "bare listener": (bare, counter(engine, "bare_clicks WHERE")),

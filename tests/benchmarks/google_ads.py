@@ -10,9 +10,7 @@ import argparse
 import datetime as dt
 import os
 import random
-import re
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import closing, contextmanager
@@ -27,33 +25,37 @@ from adscope.services import scopes
 from adscope.services.google_ads import links
 from adscope.services.google_ads.pull import WINDOW
 from adscope.sources.google_ads import terms
-from bot.standin import StandIn
-from tests.benchmarks.clicks import CHANNEL, RATERS, empty_database
+from tests.benchmarks.rig import (
+    ADSCOPE,
+    CHANNEL,
+    RATERS,
+    adscope,
+    clicking,
+    empty_database,
+    next_batch,
+    peak_megabytes,
+    running_bot,
+)
 from tests.google_ads.account import CUSTOMER
 from tests.google_ads.server import FakeGoogle
 from tests.shop import exclude
 
-ADSCOPE = [sys.executable, "-m", "bot"]
 WORDS = """oak pine walnut steel glass desk chair table shelf bench stool cabinet sofa bed lamp rug
     cheap best small large modern vintage folding corner standing office kitchen garden kids white
     black round buy sale delivery jobs free plans repair diy used rental review near london"""
-
-
-def adscope(*words):
-    return subprocess.run([*ADSCOPE, *words], check=True, capture_output=True, text=True).stdout
 
 
 @contextmanager
 def linked_scope():
     """With 40 queries pulled, so that there is a batch to click on."""
     with tempfile.TemporaryDirectory() as folder, FakeGoogle(Path(folder)) as google:  # noqa: SIM117
-        with empty_database(None) as url, closing(Database(parse_url(url))) as db:
+        with empty_database() as url, closing(Database(parse_url(url))) as db:
             os.environ.update(google.env, DATABASE_URL=url)
             for word in WORDS.split()[:40]:
                 google.account.term(f"{word} furniture")
-            adscope("link", CUSTOMER)
-            adscope("sync")
-            yield google, db, scopes.named(db, "default")
+            adscope(url, "link", CUSTOMER)
+            adscope(url, "sync")
+            yield google, url, db, scopes.named(db, "default")
 
 
 def fill(account, rows, queries):
@@ -70,11 +72,6 @@ def fill(account, rows, queries):
         term |= {"cost": round(clicks * rng.uniform(0.2, 5), 2), "impressions": clicks + 3}
         account.terms.append(term | {"conversions": float(clicks > 0 and rng.random() < 0.05)})
     account.terms = [term for term in account.terms if term["text"]]
-
-
-def peak_megabytes(process):
-    status = Path(f"/proc/{process.pid}/status").read_text()
-    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) // 1024
 
 
 def prepare(db, google):
@@ -94,19 +91,16 @@ def timed_pull(db, google, slack, pane):
     before = links.get(db, 1).pulled_at
     while not google.events:
         time.sleep(0.05)
-    started, acks = time.monotonic(), []
-    while links.get(db, 1).pulled_at == before:
-        assert time.monotonic() - started < 900
-        button = ("Approve", "Flip")[len(acks) // 25 % 2]
-        acks.append(slack.click(RATERS[len(acks) % 25], pane, button).seconds)
-        time.sleep(0.2)
+    started = time.monotonic()
+    with clicking(slack, pane) as acks:
+        while links.get(db, 1).pulled_at == before:
+            assert time.monotonic() - started < 900
+            time.sleep(0.2)
     return time.monotonic() - started, acks
 
 
 def pull(options):
-    with linked_scope() as (google, db, scope), StandIn() as slack:
-        slack.add_channel("ads", [slack.add_user(id, id=id) for id in RATERS], id=CHANNEL)
-        slack.wait_timeout = 120
+    with linked_scope() as (google, url, db, scope):
         daily = {"channel": CHANNEL, "time": "00:00", "days": "all", "digest": "off"}
         scopes.configure(db, scope.id, daily)
         with db.write() as session:
@@ -115,30 +109,22 @@ def pull(options):
         rows = prepare(db, google)
         print(f"{len(rows):,} rows, {len(set(rows.columns['query'])):,} queries")
         print(f"{'':<13}{'seconds':>8}{'peak MB':>9}{'clicks':>8}{'p50 ms':>8}{'slowest ms':>12}")
-        with subprocess.Popen([*ADSCOPE, "run"], env=os.environ | slack.env) as bot:
-            try:
-                slack.wait_until_connected()
-                pane = slack.wait_for_message(RATERS[0], "inclusion")
-                for name in ("first pull", "next pull"):
-                    if name == "next pull":  # A day's worth of the rows is new.
-                        for term in google.account.terms[40::90]:
-                            term["text"] += " today"
-                        prepare(db, google)
-                    seconds, acks = timed_pull(db, google, slack, pane)
-                    # The batch that follows a pull is part of its cost in memory.
-                    posts = len(slack.posts(CHANNEL))
-                    slack.command(RATERS[0], CHANNEL, "next")
-                    slack.wait_for(lambda posts=posts: len(slack.posts(CHANNEL)) >= posts + 2)
-                    median, slowest = 1000 * np.percentile(acks, [50, 100])
-                    peak = peak_megabytes(bot)
-                    clicks = f"{len(acks):>8}{median:>8.0f}{slowest:>12.0f}"
-                    print(f"{name:<13}{seconds:>8.1f}{peak:>9}{clicks}", flush=True)
-            finally:
-                bot.terminate()
+        with running_bot(url) as (slack, bot):
+            pane = slack.wait_for_message(RATERS[0], "inclusion")
+            for name in ("first pull", "next pull"):
+                if name == "next pull":  # A day's worth of the rows is new.
+                    for term in google.account.terms[40::90]:
+                        term["text"] += " today"
+                    prepare(db, google)
+                seconds, acks = timed_pull(db, google, slack, pane)
+                next_batch(slack)  # The batch that follows a pull is part of its cost in memory.
+                median, slowest = 1000 * np.percentile(acks, [50, 100])
+                clicks = f"{len(acks):>8}{median:>8.0f}{slowest:>12.0f}"
+                print(f"{name:<13}{seconds:>8.1f}{peak_megabytes(bot.pid):>9}{clicks}", flush=True)
 
 
 def apply(_):
-    with linked_scope() as (google, db, scope):
+    with linked_scope() as (google, url, db, scope):
         os.environ["GOOGLE_ADS_DAILY_OPERATIONS"] = "15000"
         account = google.account
         unwanted = [account.term(f"desk job {number}")["text"] for number in range(1200)]
@@ -146,7 +132,7 @@ def apply(_):
             account.term(f"buy desk {number}", f"Campaign {number % 3}", conversions=1.0)
         account.shared_list("Their own", ["used"], ["Desks"])
         account.keyword(account.ad_group("Campaign 0", "Oak"), "buy desk 0")
-        adscope("sync")
+        adscope(url, "sync")
         exclude(db, scope, *unwanted)
         before = account.snapshot()
 
@@ -164,7 +150,7 @@ def apply(_):
         report("apply, killed", started)
         for name, command in (("apply, repeated", "apply"), ("undo", "undo")):
             started = time.monotonic()
-            adscope(command, "--yes")
+            adscope(url, command, "--yes")
             report(name, started)
         print("The repeat's time includes waiting for the killed process's lease to lapse.")
         print(f"The account ends as it began: {account.snapshot() == before}")

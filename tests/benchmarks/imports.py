@@ -6,49 +6,13 @@ Each run is a fresh process and an empty SQLite database in WAL mode. Libraries 
 the clock starts, on both sides. Scoring the queries is not included. The best of three is shown.
 """
 
-import csv
 import json
-import random
 import resource
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
-
-HEADER = (
-    "Search term,Match type,Added/Excluded,Campaign,Ad group,Keyword,Impr.,Interactions,Clicks,"
-    "Currency code,Cost,Conversions,Campaign type"
-)
-
-
-def write_report(path, rows, dates="March 1, 2026 - March 31, 2026", seed=1):
-    """Shaped like a real download: a long tail, few clicks, and terms in several ad groups."""
-    rng = random.Random(seed)
-    words = ["".join(rng.choices("aeioubcdfglmnprst", k=rng.randint(3, 9))) for _ in range(20_000)]
-    queries = []
-    with path.open("w", newline="", encoding="utf-8") as file:
-        file.write(f'Search terms report\n"{dates}"\n{HEADER}\n')
-        writer = csv.writer(file)
-        for _ in range(rows):
-            if queries and rng.random() < 0.2:
-                query = rng.choice(queries)
-            else:
-                query = " ".join(words[int(20_000 * rng.random() ** 3)] for _ in range(4))
-                queries.append(query)
-            clicks = int(rng.paretovariate(1.5)) if rng.random() < 0.1 else 0
-            group = rng.randrange(60)
-            writer.writerow(
-                [
-                    *(query, "Phrase match (close variant)"),
-                    rng.choices(["None", "Added", "Excluded"], [94, 5, 1])[0],
-                    *(f"Campaign {group % 8}", f"Ad group {group}", words[group]),
-                    *(f"{clicks + int(rng.paretovariate(1.1)):,}", clicks, clicks, "USD"),
-                    f"{clicks * rng.uniform(0.2, 20):.2f}",
-                    f"{clicks and rng.random() < 0.05:.2f}",
-                    "Search",
-                ]
-            )
 
 
 def prepare_adscope(report, database):
@@ -96,11 +60,15 @@ def measure(report):
 
 
 def main(sizes):
+    # Not at the top, where its libraries would count in each run's memory.
+    from tests.benchmarks.rig import made_up_report
+
     print("     rows  AdScope s  pandas s  ratio  CPU ratio  growth  AdScope MB  pandas MB")
     first = None
     for rows in sizes:
         with tempfile.TemporaryDirectory() as folder:
-            write_report(report := Path(folder, "report.csv"), rows)
+            report = Path(folder, "report.csv")
+            report.write_bytes(made_up_report(rows * 4 // 5))
             ours, theirs = measure(report)
         first = first or ours[0]
         print(

@@ -1,22 +1,15 @@
-"""How well twenty exclusion phrases do, and how long they take.
+"""How well twenty exclusion phrases do.
 
-    python -m tests.benchmarks.phrases DATA_FOLDER [quality|speed]
+    python -m tests.benchmarks.phrases DATA_FOLDER
 
-Quality: 300 random labels are imported, and the phrases are counted on the unlabeled rest; the
+300 random labels are imported, and the phrases are counted on the unlabeled rest; the
 mean of five draws. The peer is a greedy cover of the non-relevant labels that hits no relevant one.
-Speed: `adscope run` answers `/adscope phrases` twice, while a rater keeps clicking.
 """
 
-import os
-import re
 import sys
-import threading
 from collections import defaultdict
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
-from subprocess import Popen, run
-from tempfile import TemporaryDirectory
-from time import perf_counter, sleep
 
 import numpy as np
 
@@ -26,22 +19,11 @@ from adscope.core.reports import Report, Row, Rows
 from adscope.db.engine import Database, parse_url
 from adscope.db.migrate import upgrade
 from adscope.services import imports, phrases, scopes
-from bot.standin import StandIn
-from tests.benchmarks.models.batches import made_up_report
 from tests.benchmarks.models.tasks import print_table, read_tasks
+from tests.benchmarks.rig import empty_database
 
 LABELS, PHRASES, DRAWS = 300, 20, 5
 TARGET_TASKS = ("bank-cards", "bank-mixed", "furniture", "insurance")
-RATER, CHANNEL = "URATER", "CADS"
-
-
-@contextmanager
-def empty_database():
-    with TemporaryDirectory() as folder:
-        url = f"sqlite:///{folder}/phrases.db"
-        with closing(Database(parse_url(url))) as db:
-            upgrade(db)
-            yield db, url
 
 
 def greedy_cover(labels):
@@ -85,7 +67,8 @@ def draw(db, scope_id, truth, seed):
 
 def quality(tasks):
     found = {}
-    with empty_database() as (db, _):
+    with empty_database() as url, closing(Database(parse_url(url))) as db:
+        upgrade(db)
         for task in tasks:
             truth = dict(zip(task.corpus.texts, task.relevant.tolist(), strict=True))
             scope_id = scopes.ensure(db, task.name).id
@@ -101,61 +84,5 @@ def quality(tasks):
     )
 
 
-def time_in_slack(slack):
-    """Seconds for each answer, and the slowest acknowledgement of a click meanwhile."""
-
-    def answer():
-        started = perf_counter()
-        slack.reply_to(slack.command(RATER, CHANNEL, "phrases"), "to include")
-        return perf_counter() - started
-
-    cold = answer()
-    slack.command(RATER, CHANNEL, "next")
-    pane = slack.wait_for_message(RATER, "Approve")
-    acks, done = [], threading.Event()
-
-    def keep_clicking():
-        while not done.is_set():
-            acks.append(slack.click(RATER, pane, ("Approve", "Flip")[len(acks) % 2]).seconds)
-            sleep(0.2)
-
-    clicker = threading.Thread(target=keep_clicking)
-    clicker.start()
-    warm = answer()
-    done.set()
-    clicker.join()
-    return cold, warm, max(acks)
-
-
-def speed(tasks):
-    rows = []
-    for size in (30_000, 300_000):
-        with empty_database() as (db, url), StandIn() as slack:
-            report = made_up_report(tasks, size, size // 30)
-            scope_id = imports.import_files(db, "default", [("made-up.csv", report)]).scope_id
-            scopes.configure(db, scope_id, {"channel": CHANNEL, "time": "23:59", "digest": "off"})
-            env, adscope = os.environ | {"DATABASE_URL": url}, [sys.executable, "-m", "bot"]
-            seconds = []
-            for command in ("phrases --json", "export --format editor --keywords --dry-run"):
-                started = perf_counter()
-                run([*adscope, *command.split()], env=env, check=True, capture_output=True)
-                seconds.append(perf_counter() - started)
-            slack.wait_timeout = 120
-            slack.add_channel("ads", [slack.add_user("rater", id=RATER)], id=CHANNEL)
-            with Popen([*adscope, "run"], env=env | slack.env) as bot:
-                try:
-                    slack.wait_until_connected()
-                    seconds += time_in_slack(slack)
-                    peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{bot.pid}/status").read_text())
-                finally:
-                    bot.terminate()
-            rows.append([size, *(f"{each:.2f}" for each in seconds), int(peak[1]) // 1024])
-    header = ["queries", "CLI phrases", "CLI export", "Slack, first", "again", "slowest click"]
-    print_table("Seconds, and the bot's peak memory", [*header, "MB"], rows)
-
-
 if __name__ == "__main__":
-    folder, *parts = sys.argv[1:]
-    all_tasks = read_tasks(Path(folder, "tasks"))
-    for part in parts or ("quality", "speed"):
-        {"quality": quality, "speed": speed}[part](all_tasks)
+    quality(read_tasks(Path(sys.argv[1], "tasks")))
