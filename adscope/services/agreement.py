@@ -16,7 +16,7 @@ from adscope.core.periods import Step
 from adscope.db.engine import Database
 from adscope.db.tables.base import utcnow
 from adscope.db.tables.voting import BatchRow
-from adscope.services import pool, votes
+from adscope.services import memory, pool, votes
 from adscope.services.scopes import Scope
 from adscope.services.votes import CastVote
 
@@ -77,6 +77,7 @@ class Report:
         )
 
 
+@memory.turn()
 def report(db: Database, scope: Scope, days: int | None, *, blind: bool = True) -> Report:
     """Agreement over the last days, or all time. Only the operator's view is not `blind`."""
     with db.read() as session:

@@ -24,6 +24,7 @@ from adscope.services import (
     account,
     agreement,
     exports,
+    memory,
     phrase_log,
     phrases,
     queries,
@@ -103,6 +104,7 @@ def since_the_last(db: Database, scope: Scope, now: dt.datetime) -> Digest:
     return gather(db, scope, max(ends, default=now - usual), now)
 
 
+@memory.turn()
 def gather(db: Database, scope: Scope, since: dt.datetime, now: dt.datetime) -> Digest:
     """From the batches that closed after `since`, and the rulings made after it."""
     with db.read() as session:
@@ -133,6 +135,7 @@ def gather(db: Database, scope: Scope, since: dt.datetime, now: dt.datetime) -> 
     )
 
 
+@memory.turn()
 def pictures(db: Database, scope: Scope, now: dt.datetime) -> list[charts.Chart]:
     """The scores by label, and approval over time: those that there is something to show for."""
     scores = scoring.scores(db, scope.id)

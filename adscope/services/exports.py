@@ -12,7 +12,7 @@ from adscope.core.matching import Broker
 from adscope.db.engine import Database
 from adscope.render.exports import broker_file
 from adscope.render.table import looks_like_formula
-from adscope.services import export_log, plan, stakes
+from adscope.services import export_log, memory, plan, stakes
 from adscope.services.export_log import Delivered
 from adscope.services.phrase_log import Term
 from adscope.services.plan import Entry, LeftOut, Plan, Target
@@ -59,6 +59,7 @@ class Awaiting(NamedTuple):
     removals: int
 
 
+@memory.turn()
 def prepare(
     db: Database,
     scope_id: int,
@@ -82,6 +83,7 @@ def prepare(
     return Export(known.scope, side, format, plan.explained(db, known, entries, left_out), removals)
 
 
+@memory.turn()
 def again(db: Database, scope_id: int, export_id: int) -> Export:
     """An earlier file, less whatever has since been reversed or become unsafe."""
     earlier = next((each for each in files(db, scope_id) if each.id == export_id), None)

@@ -20,7 +20,7 @@ from adscope.db.tables.base import utcnow
 from adscope.db.tables.imports import ImportRow, ImportState
 from adscope.db.tables.queries import QueryRow
 from adscope.db.tables.scopes import ScopeRow
-from adscope.services import account, recount, renames, scopes, stored_reports, vectors
+from adscope.services import account, memory, recount, renames, scopes, stored_reports, vectors
 from adscope.services.stored_reports import Import
 from adscope.sources.reports.options import Options
 
@@ -50,8 +50,10 @@ def import_files(
         progress("Reading the report")
         return read_report(name, data, options)
 
-    # Unlike a loop, this lets go of a file's bytes as soon as they are read.
-    return take_in(db, scope, starmap(read, files), by=by, progress=progress)
+    with memory.turn():
+        # Unlike a loop, this lets go of a file's bytes as soon as they are read.
+        stored = store(db, scope, starmap(read, files), by=by, progress=progress)
+    return _encoded(db, stored, progress)
 
 
 def take_in(
@@ -65,6 +67,11 @@ def take_in(
 ) -> Imported:
     """`store` the reports, and then do what their queries need to get a score."""
     stored = store(db, scope, reports, by=by, replacing=replacing, progress=progress)
+    memory.release()
+    return _encoded(db, stored, progress)
+
+
+def _encoded(db: Database, stored: Imported, progress: Progress) -> Imported:
     if trouble := vectors.fill(db, stored.scope_id, progress):
         return replace(
             stored, outcome=replace(stored.outcome, notes=(*stored.outcome.notes, trouble))

@@ -1,7 +1,7 @@
 """Finding and measuring a seed's candidates, in the scope's search terms or on the web."""
 
 from collections.abc import Sequence
-from weakref import WeakValueDictionary
+from contextlib import nullcontext
 
 import numpy as np
 
@@ -11,10 +11,10 @@ from adscope.core.keywords.study import study
 from adscope.core.models.corpus import Floats, Vectors
 from adscope.core.progress import Progress, now_and_then
 from adscope.db.engine import Database
-from adscope.services import keyword_runs, keywords, scopes, scoring, vectors
+from adscope.services import keyword_runs, keywords, memory, scopes, scoring, vectors
 from adscope.services.claims import LEASE
 from adscope.services.keyword_runs import Run, StoredLedger
-from adscope.sources.encoder import Encoder, EncoderError
+from adscope.sources.encoder import EncoderError
 from adscope.sources.search.own import OwnSearches
 from adscope.sources.search.providers import Provider
 from adscope.sources.search.web import Web
@@ -25,8 +25,6 @@ _NO_QUERIES = (
     "There are no search terms to draw keywords from yet. Import a report first, or ask whoever "
     "runs AdScope to connect a web search."
 )
-# Runs at the same time share an encoder, and its memory is freed with the last.
-_encoders: WeakValueDictionary[str, Encoder] = WeakValueDictionary()
 
 
 def announcement(run: Run) -> str:
@@ -64,8 +62,7 @@ def _study(
     scope_id, notes = run.scope_id, []
     encoder = None
     try:
-        name = scopes.get(db, scope_id).settings.encoder
-        encoder = _encoders[name] = _encoders.get(name) or Encoder(name)
+        encoder = vectors.encoder_named(scopes.get(db, scope_id).settings.encoder)
         # The thesis model has no use for vectors, so they may not have been made yet.
         vectors.fill(db, scope_id, progress, for_any_model=not provider)
     except EncoderError as error:
@@ -81,13 +78,15 @@ def _study(
             pairs = zip(texts, found, strict=True)
             return np.array([model.explain(text, v if fits else None).rsv for text, v in pairs])
 
-    with scoring.current(db, scope_id) as learner:
-        corpus = learner.model.corpus
-    wanted = keywords.still_open(db, scope_id, run.seed)
-    if provider:
-        web = Web(provider, StoredLedger(db, run, provider), progress)
-        sheet = study(run.seed, web, encode, rsv if len(corpus) else None, wanted)
-        return sheet, notes + web.notes
-    if not len(corpus):
-        raise AdScopeError(_NO_QUERIES)
-    return study(run.seed, OwnSearches(corpus, encode), encode, rsv, wanted), notes
+    # A web search takes little memory and much time, so it takes no turn.
+    with nullcontext() if provider else memory.turn():
+        with scoring.current(db, scope_id) as learner:
+            corpus = learner.model.corpus
+        wanted = keywords.still_open(db, scope_id, run.seed)
+        if provider:
+            web = Web(provider, StoredLedger(db, run, provider), progress)
+            sheet = study(run.seed, web, encode, rsv if len(corpus) else None, wanted)
+            return sheet, notes + web.notes
+        if not len(corpus):
+            raise AdScopeError(_NO_QUERIES)
+        return study(run.seed, OwnSearches(corpus, encode), encode, rsv, wanted), notes

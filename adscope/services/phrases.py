@@ -1,6 +1,5 @@
 """Finding phrases worth including or excluding, and previewing one that someone has in mind."""
 
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -17,14 +16,11 @@ from adscope.core.phrases.thesis import Pick
 from adscope.core.reports import Keyword
 from adscope.core.text import normalise
 from adscope.db.engine import Database
-from adscope.services import blocked, phrase_survey
+from adscope.services import blocked, memory, phrase_survey
 from adscope.services.phrase_log import PhraseState, Standing, Term
 from adscope.services.phrase_survey import Survey
 
 MAX_CHECKED_CHARACTERS = 200
-
-# Searches take turns, so that their memory does not add up.
-_indexing = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -51,17 +47,17 @@ class Found:
     currency: str | None
 
 
+@memory.turn()
 def discover(
     db: Database, scope_id: int, sides: Sequence[Side], limit: int, word: str = ""
 ) -> Found:
     """Up to `limit` safe phrases a side, each adding to the others. They hold `word`, if given."""
     survey = phrase_survey.take(db, scope_id)
     values = _values(db, survey, sides)
-    with _indexing:
-        picks = _picks(survey, values, limit, word)
-    return _found(survey, _describe(survey, picks, values))
+    return _found(survey, _describe(survey, _picks(survey, values, limit, word), values))
 
 
+@memory.turn()
 def as_in_the_thesis(db: Database, scope_id: int, limit: int) -> Found:
     """Chapter 5, for comparison. It is not filtered: an unsafe phrase carries its objection."""
     survey = phrase_survey.take(db, scope_id)
@@ -86,6 +82,7 @@ def check(db: Database, scope_id: int, typed: str) -> Found:
     return preview(db, scope_id, [Term(*negative, Side.EXCLUDE)])
 
 
+@memory.turn()
 def preview(db: Database, scope_id: int, terms: Sequence[Term]) -> Found:
     survey = phrase_survey.take(db, scope_id)
     values = _values(db, survey, list({term.side for term in terms}))

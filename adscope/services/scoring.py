@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,7 +17,7 @@ from adscope.core.models.hybrid import Hybrid
 from adscope.core.models.thesis import Thesis
 from adscope.db.engine import Database
 from adscope.db.tables.queries import QueryRow
-from adscope.services import evidence, scopes, vectors
+from adscope.services import evidence, memory, scopes, vectors
 from adscope.services.scopes import Scope
 
 MODELS: dict[str, type[Model]] = {"hybrid": Hybrid, "thesis": Thesis}
@@ -66,8 +66,6 @@ class _Slot:
 
 _slots: dict[tuple[Database, int], _Slot] = {}
 _slots_lock = threading.Lock()
-# Rebuilds take turns, so that their memory does not add up.
-_rebuilding = threading.Lock()
 
 
 def learn(db: Database, scope_id: int) -> None:
@@ -115,11 +113,17 @@ def current(db: Database, scope_id: int) -> Iterator[Learner]:
         with db.read() as session:
             if learner := _catch_up(session, scope_id, slot):
                 _weigh_background(session, learner)
-        if not learner:
-            with _rebuilding, db.read() as session:
-                learner = _rebuild(session, scopes.load(session, scope_id), slot)
+        if learner:
+            yield learner
+            return
+    # The turn comes before the slot's lock, since whoever has the turn may be waiting for that.
+    with ExitStack() as held:
+        with memory.turn():
+            held.enter_context(slot.lock)
+            with db.read() as session:
+                learner = _catch_up(session, scope_id, slot) or _rebuild(session, scope_id, slot)
                 _weigh_background(session, learner)
-            slot.learner = learner
+        slot.learner = learner
         yield learner
 
 
@@ -155,7 +159,8 @@ def _weigh_background(session: Session, learner: Learner) -> None:
     learner.model.lean_on_background(relevant, non_relevant + (session.scalar(decided) or 0))
 
 
-def _rebuild(session: Session, scope: Scope, slot: _Slot) -> Learner:
+def _rebuild(session: Session, scope_id: int, slot: _Slot) -> Learner:
+    scope = scopes.load(session, scope_id)
     present = (QueryRow.scope_id == scope.id, QueryRow.present)
     good = or_(QueryRow.converted, QueryRow.status == Status.ADDED)
     bad = ~QueryRow.converted & (QueryRow.status == Status.EXCLUDED)

@@ -3,38 +3,51 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session
 
 from adscope.db.engine import Database
+from adscope.db.spill import Spilled
 from adscope.db.tables.queries import QueryRow
 from adscope.db.tables.scopes import ScopeRow
 from adscope.db.tables.vectors import EncodingRow, VectorBlockRow
-from adscope.services import scopes
+from adscope.services import memory, scopes
 from adscope.services.scopes import Scope
 from adscope.sources.encoder import Encoder, EncoderError
 
 if TYPE_CHECKING:  # An import has no use for SciPy.
-    from adscope.core.models.corpus import Rows, Vectors
+    from adscope.core.models.corpus import Rows, Table, Vectors
 
 Progress = Callable[[str], None]
 
 BLOCK = 2000
 _SETTINGS = {"about", "campaigns", "encoder", "model"}
 _ID = np.dtype("<i8")
-# Each loaded encoder takes memory that a small server cannot spare twice.
+# A larger table of vectors is kept in a temporary file.
+IN_MEMORY_BYTES = 16_000_000
 _filling = threading.Lock()
+# Threads share an encoder, and its memory is freed when the last lets go of it.
+_encoders: WeakValueDictionary[str, Encoder] = WeakValueDictionary()
+_loading = threading.Lock()
 
 
 class Stored(NamedTuple):
     """None where the scope has no such vector."""
 
-    queries: Vectors | None
+    queries: Table | None
     about: Vectors | None
+
+
+def encoder_named(name: str, *, download: bool = True) -> Encoder:
+    with _loading:
+        encoder = _encoders[name] = _encoders.get(name) or Encoder(name, download=download)
+    return encoder
 
 
 def fill(
@@ -54,7 +67,7 @@ def fill(
         scope = scopes.get(db, scope_id)
         try:
             progress("Loading the text encoder (a download, the first time)")
-            encoder = Encoder(scope.settings.encoder)
+            encoder = encoder_named(scope.settings.encoder)
             _encode_queries(db, scope, encoder, progress)
             _publish(db, scope, encoder.encode([scope.settings.about])[0])
         except EncoderError as error:
@@ -62,6 +75,8 @@ def fill(
                 f"{error} New queries are scored by their words alone, which is less accurate. "
                 "Their meaning is filled in once it is available; `adscope encode` tries now."
             )
+    del encoder
+    memory.release()
     return None
 
 
@@ -78,19 +93,35 @@ def load(session: Session, scope: Scope, query_ids: Rows) -> Stored:
     if not encoding:
         return Stored(None, None)
     about = np.frombuffer(encoding.about_vector, np.int8)
-    table = np.zeros((len(query_ids), len(about)), np.int8)
-    blocks = session.connection().execute(
+    current = encoding.about and encoding.about == scope.settings.about
+    table = _table(session, encoding, query_ids)
+    return Stored(table, about if current else None)
+
+
+def _table(session: Session, encoding: EncodingRow, query_ids: Rows) -> Table:
+    shape = len(query_ids), len(encoding.about_vector)
+    published = (
         select(VectorBlockRow.query_ids, VectorBlockRow.vectors)
-        .where(*_blocks(scope.id, encoding.encoder), VectorBlockRow.id <= encoding.last_block)
+        .where(*_blocks(encoding.scope_id, encoding.encoder))
+        .where(VectorBlockRow.id <= encoding.last_block)
         .execution_options(yield_per=4)
     )
-    for packed_ids, packed in blocks if len(query_ids) else ():
-        ids = np.frombuffer(packed_ids, _ID)
-        rows = query_ids.searchsorted(ids).clip(max=len(query_ids) - 1)
-        present = query_ids[rows] == ids
-        table[rows[present]] = np.frombuffer(packed, np.int8).reshape(len(ids), -1)[present]
-    current = encoding.about and encoding.about == scope.settings.about
-    return Stored(table, about if current else None)
+
+    def parts() -> Iterator[tuple[Rows, Vectors]]:
+        with session.connection().execute(published) as blocks:
+            for packed_ids, packed in blocks if len(query_ids) else ():
+                ids = np.frombuffer(packed_ids, _ID)
+                rows = query_ids.searchsorted(ids).clip(max=len(query_ids) - 1)
+                present = query_ids[rows] == ids
+                yield rows[present], np.frombuffer(packed, np.int8).reshape(len(ids), -1)[present]
+
+    if shape[0] * shape[1] > IN_MEMORY_BYTES:
+        with suppress(OSError):  # With no room on the disk, memory must do.
+            return Spilled(shape, parts())
+    table = np.zeros(shape, np.int8)
+    for rows, vectors in parts():
+        table[rows] = vectors
+    return table
 
 
 def of_text(db: Database, scope_id: int, text: str) -> Vectors | None:
@@ -100,7 +131,7 @@ def of_text(db: Database, scope_id: int, text: str) -> Vectors | None:
     if not encoding:
         return None
     try:
-        vector: Vectors = Encoder(encoding.encoder, download=False).encode([text])[0]
+        vector: Vectors = encoder_named(encoding.encoder, download=False).encode([text])[0]
     except EncoderError:
         return None
     return vector if len(vector) == len(encoding.about_vector) else None

@@ -1,9 +1,12 @@
 import datetime as dt
+from errno import ENOSPC
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from sqlalchemy import select
 
+from adscope.db import spill
 from adscope.db.tables.vectors import VectorBlockRow
 from adscope.services import batches, scopes, scoring, vectors
 from adscope.sources.encoder import Encoder
@@ -48,6 +51,20 @@ def test_imports_encode_each_query_once(db, scope, adscope, report, encoded, enc
     assert sorted(filter(None, encoded)) == ["desk jobs", "oak desk", "pine bed"]
     held = corpus(db, scope)
     assert (held.vectors == encoder.encode(held.texts)).all()
+
+
+@pytest.mark.parametrize("disk_is_full", [False, True])
+def test_vectors_in_a_file_give_the_same_scores(db, scope, monkeypatch, disk_is_full):
+    add_account(db, scope)
+    vectors.fill(db, scope.id)
+    add_query(db, scope, "not yet encoded")
+    in_memory = scoring.scores(db, scope.id).rsv
+    scoring.forget(db, scope.id)
+    monkeypatch.setattr(vectors, "IN_MEMORY_BYTES", 0)
+    if disk_is_full:
+        monkeypatch.setattr(spill, "TemporaryFile", Mock(side_effect=OSError(ENOSPC, "full")))
+    assert isinstance(corpus(db, scope).vectors, spill.Spilled) is not disk_is_full
+    assert (scoring.scores(db, scope.id).rsv == in_memory).all()
 
 
 def test_without_the_encoder_words_score_and_vectors_come_later(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,15 @@ Singles = NDArray[np.float32]
 Rows = NDArray[np.int64]
 # One encoder vector, or one per row. Only the direction counts, and all zeros means none.
 Vectors = NDArray[np.int8]
+
+
+class Table(Protocol):
+    """A vector for each query: an array, or something larger that is read a few rows at a time."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+    def __getitem__(self, rows: int | slice | Rows, /) -> Vectors: ...
 
 
 @dataclass(frozen=True)
@@ -27,10 +37,10 @@ class Profile:
 
 class Corpus:
     def __init__(
-        self, texts: Sequence[str], vectors: Vectors | None = None, profile: Profile | None = None
+        self, texts: Sequence[str], vectors: Table | None = None, profile: Profile | None = None
     ) -> None:
         self.texts = texts
-        self.vectors = np.zeros((len(texts), 0), np.int8) if vectors is None else vectors
+        self.vectors: Table = np.zeros((len(texts), 0), np.int8) if vectors is None else vectors
         self.profile = profile or Profile()
         self.vocabulary, self.words = incidence(map(str.split, texts))
 

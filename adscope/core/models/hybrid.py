@@ -37,10 +37,10 @@ class Hybrid(Model):
         checksums = np.fromiter((crc32(text.encode()) for text in corpus.texts), np.uint32)
         shuffled = np.argsort(checksums, kind="stable")
         encoded = (row for row in shuffled if corpus.vectors[row].any())
-        wanted = LANDMARKS // (2 if len(corpus) > LARGE else 1) if corpus.vectors.size else 0
-        landmarks = list(islice(encoded, wanted))
+        wanted = LANDMARKS // (2 if len(corpus) > LARGE else 1) if corpus.vectors.shape[1] else 0
+        landmarks = np.fromiter(islice(encoded, wanted), np.int64)
         self._meaning = Meaning(corpus.vectors[landmarks], corpus.profile.about_vector, MEANING)
-        self._spelling = Spelling(corpus, WORDS if landmarks else WORDS_ALONE)
+        self._spelling = Spelling(corpus, WORDS if len(landmarks) else WORDS_ALONE)
 
         # The weights are the meaning's, then the baseline, then the words'.
         self._baseline = self._meaning.size

@@ -6,7 +6,7 @@ account's own queries, so the features need no label and no vote changes them.
 
 import numpy as np
 
-from adscope.core.models.corpus import Floats, Singles, Vectors, unit
+from adscope.core.models.corpus import Floats, Singles, Table, Vectors, unit
 
 # The kernel is exp(SHARPNESS × (cosine − 1)), on centred vectors.
 SHARPNESS = 2.0
@@ -73,15 +73,15 @@ class Meaning:
         features[~vectors.any(axis=1)] = 0
         return features
 
-    def scores(self, vectors: Vectors, weights: Floats) -> Floats:
-        """`features(vectors) @ weights`, without ever holding the features."""
+    def scores(self, table: Table, weights: Floats) -> Floats:
+        """`features(table) @ weights`, without ever holding the features."""
         pulls = (self._basis @ weights[1:]).astype(np.float32)
-        scores = np.empty(len(vectors))
-        for start in range(0, len(vectors), _CHUNK):
-            chunk = slice(start, start + _CHUNK)
-            on_topic, nearness = self._measure(vectors[chunk])
+        scores = np.empty(table.shape[0])
+        for start in range(0, len(scores), _CHUNK):
+            vectors = table[chunk := slice(start, start + _CHUNK)]
+            on_topic, nearness = self._measure(vectors)
             found = weights[TOPIC] * on_topic + nearness @ pulls - self._mean @ pulls
-            scores[chunk] = np.where(vectors[chunk].any(axis=1), found, 0)
+            scores[chunk] = np.where(vectors.any(axis=1), found, 0)
         return scores
 
     def kernel(self, vectors: Vectors) -> Singles:

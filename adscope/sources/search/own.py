@@ -1,6 +1,6 @@
 """The scope's own search terms as a search engine. Each query is a snippet and its address."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import ceil
 
 import numpy as np
@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from adscope.core.errors import AdScopeError
 from adscope.core.keywords import terms
 from adscope.core.keywords.snippets import Document, Snippet
-from adscope.core.models.corpus import Corpus, Rows, Vectors, incidence, unit
+from adscope.core.models.corpus import Corpus, Rows, Singles, Vectors, incidence, unit
 
 # Queries are a few words long, so a document takes more of them than it would web snippets.
 SEED_RESULTS = 1500
@@ -20,7 +20,7 @@ BACKGROUND = 2000
 # its word is not enough: in an account on one subject, "setup" would find only that subject.
 _RELATED = 0.4
 _ABOUT = 0.55
-_CHUNK = 8192
+_CHUNK = 2048
 
 
 class OwnSearches:
@@ -38,9 +38,9 @@ class OwnSearches:
 
         One list would be filled by the first kind, and new keywords are in the other two.
         """
-        words, meaning = self._match(self._ask([seed]), slice(None))
-        share, score = words[0], words[0] + meaning[0]
-        related = _related(share, meaning[0], _RELATED)
+        _, words, meanings = zip(*self._match([seed]), strict=True)
+        share, meaning = np.hstack(words)[0], np.hstack(meanings)[0]
+        score, related = share + meaning, _related(share, meaning, _RELATED)
         has_all = np.isclose(share, 1)
         kinds = (has_all, ~has_all & (share > 0) & related, (share == 0) & related)
         best = np.argsort(-score, kind="stable")
@@ -60,21 +60,17 @@ class OwnSearches:
         return [self._snippets(sample[at::count]) for at in range(count)]
 
     def search(self, terms: Sequence[str]) -> dict[str, Document]:
-        asked = self._ask(terms)
-        rows, scores = [], []
-        for start in range(0, len(self._corpus), _CHUNK):
-            words, meaning = self._match(asked, slice(start, start + _CHUNK))
+        found, scores = np.zeros((len(terms), 0), np.int64), np.zeros((len(terms), 0), np.float32)
+        for start, words, meaning in self._match(terms):
             score = (words + meaning) * _related(words, meaning, _ABOUT)
             best = _best(score)
-            rows.append(best + start)
-            scores.append(np.take_along_axis(score, best, axis=1))
-        found, score = np.hstack(rows), np.hstack(scores)
-        return {
-            term: self._snippets(found[at, best[score[at, best] > 0]])
-            for at, (term, best) in enumerate(zip(terms, _best(score), strict=True))
-        }
+            found = np.hstack([found, best + start])
+            scores = np.hstack([scores, np.take_along_axis(score, best, axis=1)])
+            best = _best(scores)
+            found, scores = np.take_along_axis(found, best, 1), np.take_along_axis(scores, best, 1)
+        return {term: self._snippets(found[at, scores[at] > 0]) for at, term in enumerate(terms)}
 
-    def _ask(self, texts: Sequence[str]) -> tuple[csr_array, NDArray[np.float32]]:
+    def _ask(self, texts: Sequence[str]) -> tuple[csr_array, Singles]:
         """Each text's stems, with weights that add up to 1 by rarity, and its direction."""
         rows, columns, weights = [], [], []
         unseen = np.log(len(self._corpus) + 1)
@@ -89,30 +85,29 @@ class OwnSearches:
         stem_weights = csr_array((np.array(weights, np.float32), (rows, columns)), shape=shape)
         return stem_weights, unit(self._encode(texts))
 
-    def _match(
-        self, asked: tuple[csr_array, NDArray[np.float32]], rows: slice
-    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """For each text and query: the share of the text's words that it holds, and the cosine."""
-        stem_weights, directions = asked
-        words = (stem_weights @ self._holds[rows].T).toarray()
-        vectors, meaning = self._corpus.vectors[rows], np.zeros_like(words)
-        if directions.shape[1] == vectors.shape[1]:
-            for start in range(0, len(vectors), _CHUNK):
-                chunk = slice(start, start + _CHUNK)
-                meaning[:, chunk] = directions @ unit(vectors[chunk]).T
-        return words, meaning
+    def _match(self, texts: Sequence[str]) -> Iterator[tuple[int, Singles, Singles]]:
+        """Some queries at a time: their first row, then two tables of texts by queries.
+
+        One has the share of the text's words that the query holds, and the other their cosine.
+        """
+        stem_weights, directions = self._ask(texts)
+        for start in range(0, len(self._corpus), _CHUNK):
+            rows = slice(start, start + _CHUNK)
+            words = (stem_weights @ self._holds[rows].T).toarray()
+            if directions.shape[1] == self._corpus.vectors.shape[1]:
+                yield start, words, directions @ unit(self._corpus.vectors[rows]).T
+            else:
+                yield start, words, np.zeros_like(words)
 
     def _snippets(self, rows: Rows) -> Document:
         return [Snippet(text := self._corpus.texts[row], text) for row in rows.tolist()]
 
 
-def _related(
-    words: NDArray[np.float32], meaning: NDArray[np.float32], least: float
-) -> NDArray[np.bool_]:
+def _related(words: Singles, meaning: Singles, least: float) -> NDArray[np.bool_]:
     """By meaning, or by words where a vector is missing."""
     return np.where(meaning == 0, words > 0, meaning >= least)
 
 
-def _best(scores: NDArray[np.float32]) -> Rows:
+def _best(scores: Singles) -> Rows:
     """The columns of each row's highest scores, in no order."""
     return np.argpartition(-scores, min(RESULTS, scores.shape[1]) - 1, axis=1)[:, :RESULTS]
