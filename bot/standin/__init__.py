@@ -38,6 +38,7 @@ Break
     delay = 1.0                          every reply to the bot takes this long
     fail(method, "is_archived", times=1) any error code; "response_url" counts as a method
     fail(method, RATE_LIMITED | SERVER_ERROR | DROPPED); DROPPED takes effect, then hangs up
+    fail(method, HUNG)                   takes effect, and is never answered
     fail("download", SIGN_IN_PAGE)
     upload_lag = 1.0                     an image block cannot use a younger file
     scopes.discard("files:read"), disconnect()
@@ -46,6 +47,7 @@ Break
 from bot.standin.driver import Ack, StandIn
 from bot.standin.server import (
     DROPPED,
+    HUNG,
     RATE_LIMITED,
     SERVER_ERROR,
     SIGN_IN_PAGE,
@@ -56,6 +58,7 @@ from bot.standin.workspace import BOT_USER, TEAM, File, Message, View
 __all__ = [
     "BOT_USER",
     "DROPPED",
+    "HUNG",
     "RATE_LIMITED",
     "SERVER_ERROR",
     "SIGN_IN_PAGE",

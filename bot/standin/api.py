@@ -183,8 +183,7 @@ def _publish(slack: Workspace, args: Json) -> Json:
 def _start_upload(slack: Workspace, args: Json) -> Json:
     if not int(args["length"]):
         raise RuleError("invalid_arguments", "the file is empty")
-    id = slack.new_id("F")
-    slack.files[id] = File(id, args["filename"])
+    id = slack.upload(args["filename"]).id
     return {"file_id": id, "upload_url": f"{slack.url}/upload/{id}"}
 
 

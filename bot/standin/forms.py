@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.standin.blockkit import Json, controls, options, plain
-from bot.standin.workspace import File, View, Workspace
+from bot.standin.workspace import View, Workspace
 
 # The key under which each control reports. Its starting value is under "initial_" + the same noun.
 VALUE_KEYS = {
@@ -32,7 +32,7 @@ def control_state(slack: Workspace, control: Json, entered: Any = None) -> Json:
         return {"type": control["type"], key: control.get("value", initial)}
     items = entered if isinstance(entered, list) else [entered] if entered != "" else []
     if key == "files":
-        items = [_upload(slack, name, content) for name, content in items]
+        items = [slack.file_json(slack.upload(name, content)) for name, content in items]
     elif key.startswith("selected_option"):
         items = [_option(control, item) for item in items]
     elif key == "value":
@@ -71,9 +71,3 @@ def _option(control: Json, wanted: str) -> Json:
         if wanted in (option["value"], plain(option["text"])):
             return option
     raise LookupError(f"No option {wanted!r} in {plain(control)}")
-
-
-def _upload(slack: Workspace, name: str, content: bytes) -> Json:
-    file = File(slack.new_id("F"), name, content)
-    slack.files[file.id] = file
-    return slack.file_json(file)

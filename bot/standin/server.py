@@ -22,6 +22,7 @@ T = TypeVar("T")
 RATE_LIMITED = "ratelimited"
 SERVER_ERROR = "internal_error"
 DROPPED = "connection_dropped"
+HUNG = "hung"
 SIGN_IN_PAGE = "sign_in_page"
 
 LARGEST_REQUEST = 200 * 2**20
@@ -36,6 +37,7 @@ class Server(Workspace):
     def __init__(self) -> None:
         super().__init__()
         self.delay = 0.0
+        self.retry_after = 1
         self.ack_timeout = 10.0  # Slack allows 3 s; a busy test machine gets longer
         self.request_url: str | None = None
         self.sockets: list[web.WebSocketResponse] = []
@@ -180,7 +182,7 @@ class Server(Workspace):
         with self.changed:
             fault = self._next_fault(call.method)
             try:
-                if fault and fault != DROPPED:
+                if fault and fault not in (DROPPED, HUNG):
                     raise SlackError(fault)
                 body, status = {"ok": True} | act(), 200
             except (SlackError, KeyError, TypeError, AttributeError) as raised:
@@ -188,11 +190,11 @@ class Server(Workspace):
                 status = {RATE_LIMITED: 429, SERVER_ERROR: 500}.get(body["error"], error_status)
             self.calls.append(call)
             self.changed.notify_all()
-        await asyncio.sleep(self.delay)
+        await asyncio.sleep(3600 if fault == HUNG else self.delay)
         if fault == DROPPED and request.transport:
             request.transport.close()
         if fault == RATE_LIMITED:
-            headers["Retry-After"] = "1"
+            headers["Retry-After"] = str(self.retry_after)
         return web.json_response(body, status=status, headers=headers)
 
     def record_error(self, call: Call, raised: Exception) -> Json:

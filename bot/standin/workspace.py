@@ -238,6 +238,11 @@ class Workspace:
         stack.append(self.show(View(self.new_id("V"), user), body))
         return stack[-1]
 
+    def upload(self, name: str, content: bytes = b"") -> File:
+        file = File(self.new_id("F"), name, content)
+        self.files[file.id] = file
+        return file
+
     def file_json(self, file: File) -> Json:
         url = f"{self.url}/files/{file.id}"
         return {
