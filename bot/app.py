@@ -1,11 +1,13 @@
 """The Bolt app, with every feature attached."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from http.client import HTTPException
 
 from slack_bolt import App
 from slack_bolt.adapter.socket_mode import SocketModeHandler
+from slack_bolt.error import BoltError
 from slack_sdk.errors import SlackApiError
 
 from adscope.core.errors import AdScopeError
@@ -56,6 +58,7 @@ FEATURES = [
 ]
 # Enough that 25 raters clicking at once do not queue for a thread.
 LISTENER_THREADS = 32
+_TRY_LATER = "Slack is having trouble. Start AdScope again in a minute."
 
 
 def create_bot(db: Database, config: Config) -> Bot:
@@ -67,13 +70,14 @@ def create_app(bot: Bot, config: Config) -> App:
     # Bolt reads these itself, and with the first two it would switch to OAuth.
     for name in ("SLACK_CLIENT_ID", "SLACK_CLIENT_SECRET", "SLACK_BOT_TOKEN"):
         os.environ.pop(name, None)
-    app = App(
-        client=bot.client,
-        signing_secret=config.signing_secret,
-        request_verification_enabled=not config.app_token,
-        # Listeners only store and hand over to a pool, so they run on the thread that acknowledges.
-        process_before_response=True,
-    )
+    with _checking("SLACK_BOT_TOKEN"):
+        app = App(
+            client=bot.client,
+            signing_secret=config.signing_secret,
+            request_verification_enabled=not config.app_token,
+            # Listeners only store and hand over to a pool, so the acknowledging thread runs them.
+            process_before_response=True,
+        )
     router = Router(app, bot)
     for feature in FEATURES:
         feature.register(router)
@@ -81,7 +85,8 @@ def create_app(bot: Bot, config: Config) -> App:
 
 
 @contextmanager
-def socket_mode(app: App, config: Config) -> Iterator[None]:
+def socket_mode(app: App, config: Config) -> Iterator[Callable[[], bool]]:
+    """Yields a check that the connection is up. One that drops is made again."""
     handler = SocketModeHandler(
         app, config.app_token, concurrency=LISTENER_THREADS, ping_interval=5
     )
@@ -91,7 +96,7 @@ def socket_mode(app: App, config: Config) -> Iterator[None]:
             opened = app.client.apps_connections_open(app_token=config.app_token)
             handler.client.wss_uri = opened["url"]
             handler.connect()  # type: ignore[no-untyped-call]
-        yield
+        yield handler.client.is_connected
     finally:
         handler.close()  # type: ignore[no-untyped-call]
 
@@ -102,6 +107,10 @@ def _checking(variable: str) -> Iterator[None]:
         yield
     except SlackApiError as error:
         code = errors.slack_code(error) or "no reason given"
+        if errors.is_outage(error):
+            raise AdScopeError(_TRY_LATER) from None
         raise AdScopeError(f"Slack refused {variable} ({code}). Check its value.") from None
-    except OSError as error:
+    except BoltError:  # Bolt checks the token again, a moment after Slack accepted it.
+        raise AdScopeError(_TRY_LATER) from None
+    except (OSError, HTTPException) as error:
         raise AdScopeError(f"Could not reach Slack: {error}. Check the network.") from None

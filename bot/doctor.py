@@ -1,33 +1,31 @@
 """`adscope doctor`: checks the set-up, and says what to do about each fault."""
 
 import json
-import os
 import shlex
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from http.client import HTTPException
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
+from slack_sdk.http_retry import RateLimitErrorRetryHandler
 from sqlalchemy.exc import DBAPIError
 
-from adscope.core.consensus import Decision
 from adscope.core.errors import AdScopeError
-from adscope.core.labels import Side, Vote
-from adscope.core.settings import Settings
-from adscope.db.migrate import open_database
+from adscope.db.engine import Database, parse_url
+from adscope.db.migrate import open_database, upgrade
 from adscope.services import scopes
 from adscope.services.google_ads import links
-from adscope.services.panes import Pane, Row
 from adscope.services.scopes import Scope
-from bot.config import Config, from_environment
+from bot import samples
+from bot.config import Config, Secrets, from_environment
 from bot.manifest import SCOPE_PURPOSES
 from handlers import errors
-from handlers.blocks import kit, panes, setup
+from handlers.blocks.kit import Message
 from handlers.bot import TIMEOUT_SECONDS
 
 _FIND_BOT_TOKEN = (
@@ -37,7 +35,6 @@ _FIND_APP_TOKEN = (
     "On the Slack app's Basic Information page, generate an app-level token (xapp-…) "
     "with connections:write, and set SLACK_APP_TOKEN to it."
 )
-_SECRETS = ("SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET")
 
 
 @dataclass(frozen=True)
@@ -49,12 +46,9 @@ class Finding:
 
 def examine() -> Iterator[Finding]:
     """Every check that can be made. One fault does not hide those that are independent of it."""
+    secrets = Secrets()
     for finding in _findings():
-        detail = finding.detail
-        for secret in filter(None, (os.environ.get(name, "").strip() for name in _SECRETS)):
-            # Shorter than this, it is no credential, and would match inside ordinary words.
-            detail = detail.replace(secret, "[hidden]") if len(secret) >= 8 else detail
-        yield replace(finding, detail=detail)
+        yield replace(finding, detail=secrets.hide(finding.detail))
 
 
 def _findings() -> Iterator[Finding]:
@@ -69,6 +63,7 @@ def _findings() -> Iterator[Finding]:
         yield Finding("FAIL", "Tokens", str(error))
         return
     client = WebClient(config.bot_token, config.api_url, TIMEOUT_SECONDS)
+    client.retry_handlers.append(RateLimitErrorRetryHandler())
     token = _check("Bot token", partial(_bot_token, client), _FIND_BOT_TOKEN)
     yield token
     if config.app_token:
@@ -79,7 +74,7 @@ def _findings() -> Iterator[Finding]:
     if token.verdict != "ok":
         return
     yield _check("Permissions", partial(_permissions, client))
-    yield _check("Messages", partial(_messages, client), "Upgrade AdScope, or report this.")
+    yield _check("Messages", partial(_messages, client))
     for scope in every_scope:
         subject = f"Scope {scope.name}"
         if scope.channel:
@@ -99,13 +94,12 @@ def _check(subject: str, check: Callable[[], str], if_refused: str = "") -> Find
         detail = str(error)
     except SlackApiError as error:
         code = errors.slack_code(error) or "no reason given"
-        passing = errors.is_passing(error) or code == "ratelimited"
-        advice = if_refused if if_refused and not passing else "Try again in a minute."
+        advice = (
+            if_refused if if_refused and not errors.is_outage(error) else "Try again in a minute."
+        )
         detail = f"Slack refused ({code}). {advice}"
     except (OSError, HTTPException) as error:
         detail = f"Could not reach Slack: {error}. Check the network, and SLACK_API_URL if set."
-    except ValueError:  # Its text may quote the token.
-        detail = f"The token or SLACK_API_URL has a character that does not belong. {if_refused}"
     return Finding("FAIL", subject, detail)
 
 
@@ -172,39 +166,23 @@ def _channel(client: WebClient, scope: Scope) -> str:
 
 
 def _messages(client: WebClient) -> str:
-    """Slack's verdict on a batch at its largest, without posting anything."""
-    pane = _largest_pane()
-    for build in (panes.post, panes.ballot, panes.outcome):
-        client.api_call("blocks.validate", data={"blocks": json.dumps(build(pane).blocks)})
-    dialog = setup.dialog(setup.Dialog.CHANGE, Settings())
-    client.api_call("blocks.validate", data={"view": json.dumps(dialog)})
-    return "Slack accepts the batch, the ballot, the outcome and the setup dialog."
-
-
-def _largest_pane() -> Pane:
-    row = Row(
-        suggestion_id=0,
-        query="a long query ".ljust(kit.MAX_QUERY, "x"),
-        rsv=1.0,
-        clicks=1000,
-        cost=1000.0,
-        drivers=[("long", 1.0), ("query", 1.0)],
-        close_call=True,
-        mark=Vote.APPROVE,
-        earlier=None,
-        outcome=Decision.RELEVANT,
-        dispute=None,
-        tally=Counter([Side.INCLUDE.label]),
-    )
-    return Pane(
-        scope_id=0,
-        batch_id=0,
-        side=Side.INCLUDE,
-        channel="C0000000000",
-        day=None,
-        threshold=0.0,
-        early=True,
-        closed=False,
-        currency="USD",
-        rows=[replace(row, suggestion_id=number) for number in range(10)],
-    )
+    """Slack's verdict on one of every kind, without posting anything."""
+    me, refused = client.auth_test()["user_id"], []
+    with (
+        TemporaryDirectory() as folder,
+        closing(Database(parse_url(f"sqlite:///{folder}/a"))) as db,
+    ):
+        upgrade(db)
+        scope = scopes.create(db, "sample", {"channel": "C0000000000", "managers": me})
+        every = list(samples.every(db, scope, (me, "USLACKBOT")))
+    for name, sample in every:
+        kind, body = ("blocks", sample.blocks) if isinstance(sample, Message) else ("view", sample)
+        try:
+            client.api_call("blocks.validate", data={kind: json.dumps(body)})
+        except SlackApiError as error:
+            if errors.is_outage(error):
+                raise
+            refused.append(f"{name} ({errors.slack_code(error)})")
+    if refused:
+        raise AdScopeError(f"Slack refuses {', '.join(refused)}. Upgrade AdScope, or report this.")
+    return f"Slack accepts all {len(every)} kinds of message and dialog."

@@ -1,6 +1,5 @@
 """Slack's requests over HTTP, and the health check."""
 
-import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -15,8 +14,7 @@ from adscope.core.errors import AdScopeError
 from bot.app import LISTENER_THREADS
 from bot.config import Config
 
-log = logging.getLogger(__name__)
-
+DEFAULT_PORT = 3000
 MAX_REQUEST_BYTES = 2**20
 
 
@@ -24,25 +22,30 @@ MAX_REQUEST_BYTES = 2**20
 def serving(app: App, config: Config, fault: Callable[[], str | None]) -> Iterator[str]:
     """Yields the base URL. `/healthz` fails with whatever `fault` returns."""
     slack = SlackRequestHandler(app, "/slack/events")
+    port = DEFAULT_PORT if config.port is None else config.port
 
     def route(environ: dict[str, Any], respond: StartResponse) -> Iterable[bytes]:
-        if environ["PATH_INFO"] != "/healthz":
+        if environ["PATH_INFO"] == "/healthz":
+            text = fault() or "ok"
+            status = "200 OK" if text == "ok" else "503 Service Unavailable"
+        elif config.app_token:  # In Socket Mode the app checks no signature.
+            status, text = "404 Not Found", "not found"
+        else:
             return slack(environ, respond)
-        found = fault()
-        respond("503 Service Unavailable" if found else "200 OK", [("Content-Type", "text/plain")])
-        return [(found or "ok").encode()]
+        respond(status, [("Content-Type", "text/plain")])
+        return [text.encode()]
 
     try:
         server = create_server(
             route,
             host=config.host,
-            port=config.port,
+            port=port,
             threads=LISTENER_THREADS,
             max_request_body_size=MAX_REQUEST_BYTES,
         )
     except (OSError, ValueError) as error:
-        raise AdScopeError(f"Cannot listen on {config.host}:{config.port}: {error}") from None
-    port = getattr(server, "effective_port", config.port)
+        raise AdScopeError(f"Cannot listen on {config.host}:{port}: {error}") from None
+    port = getattr(server, "effective_port", port)
     threading.Thread(target=server.run, name="http", daemon=True).start()
     try:
         yield f"http://{config.host}:{port}"

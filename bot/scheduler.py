@@ -2,6 +2,7 @@
 
 import datetime as dt
 import logging
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
@@ -28,15 +29,19 @@ JOBS: list[Callable[[Bot, Scope, dt.datetime], None]] = [
     keywords.resume,
     why.fill_vectors,
 ]
-_STUCK_SECONDS = 15 * 60
+# The second of each minute on which to tick, as cron writes it.
+SECOND = "0"
+STUCK_SECONDS = 15 * 60
 
 
-def tick(bot: Bot, now: dt.datetime) -> None:
+def tick(bot: Bot, now: dt.datetime, stopping: Callable[[], bool] = lambda: False) -> None:
     scoring.forget_deleted(bot.db)
     for scope in scopes.every(bot.db):
         if not scope.channel or scope.paused:
             continue
         for job in JOBS:
+            if stopping():
+                return
             started = monotonic()
             with errors.logged(f"{job.__name__} for scope {scope.name}"):
                 job(bot, scope, now)
@@ -47,18 +52,21 @@ def tick(bot: Bot, now: dt.datetime) -> None:
 @contextmanager
 def ticking(bot: Bot) -> Iterator[Callable[[], bool]]:
     """Tick now, to catch up, and then on each minute. Yields a check that ticks still finish."""
-    finished = monotonic()
+    finished, stopping = monotonic(), threading.Event()
 
     def run() -> None:
         nonlocal finished
         with errors.logged("The schedule"):
-            tick(bot, utcnow())
+            # An outage or a revoked token is then one wait and one line, not one for each scope.
+            bot.client.auth_test()
+            tick(bot, utcnow(), stopping.is_set)
             finished = monotonic()
 
     scheduler = BackgroundScheduler(timezone=dt.UTC)
-    scheduler.add_job(run, "cron", second=0, next_run_time=utcnow(), misfire_grace_time=None)
+    scheduler.add_job(run, "cron", second=SECOND, next_run_time=utcnow(), misfire_grace_time=None)
     scheduler.start()
     try:
-        yield lambda: monotonic() - finished < _STUCK_SECONDS
+        yield lambda: monotonic() - finished < STUCK_SECONDS
     finally:
+        stopping.set()
         scheduler.shutdown()

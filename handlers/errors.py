@@ -1,28 +1,39 @@
 """The one error handler: every failure tells the user, where they are, what to do next."""
 
 import logging
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http.client import HTTPException
 from time import monotonic
 from urllib.error import URLError
 
-from slack_sdk.errors import SlackApiError
+from slack_sdk.errors import SlackApiError, SlackRequestError
 
 from adscope.core.errors import AdScopeError
 from adscope.db.engine import DatabaseUnavailable
 from handlers.request import Call
 
 log = logging.getLogger(__name__)
-_quiet_until: dict[str, float] = {}
+# For each piece of work that is failing: its line in the log, and when to repeat that.
+_failing: dict[str, tuple[str, float]] = {}
+_waiting: dict[int, Call] = {}
 
 INVITE_ME = "AdScope is not in the channel. Type `/invite @AdScope` there to carry on."
 _REINSTALL = "Ask whoever runs AdScope to run `adscope doctor`."
 _SLACK_DOWN = "Slack did not answer AdScope. Try again in a minute."
+_FILE_GONE = "Slack no longer has that file. Upload it again with `/adscope import`."
+_CUT_SHORT = (
+    "AdScope had to stop before it could finish answering you. Votes are saved. "
+    "For anything else, try again in a minute."
+)
 _SLACK_SAYS = {
     "channel_not_found": INVITE_ME,
     "not_in_channel": INVITE_ME,
     "is_archived": "The channel is archived. Unarchive it to carry on.",
     "restricted_action": "The channel's posting permissions keep AdScope out. Allow it to post.",
+    "file_not_found": _FILE_GONE,
+    "file_deleted": _FILE_GONE,
     "expired_trigger_id": "Slack would not wait for the dialog. Please try again.",
     "ratelimited": "Slack asked AdScope to slow down. Try again in a minute.",
     "missing_scope": f"AdScope's Slack app lacks a permission. {_REINSTALL}",
@@ -38,7 +49,9 @@ def explain(error: Exception) -> str | None:
         return str(error)
     if isinstance(error, SlackApiError):
         return _SLACK_DOWN if is_passing(error) else _SLACK_SAYS.get(slack_code(error))
-    if isinstance(error, ConnectionError | TimeoutError | URLError):
+    if isinstance(
+        error, ConnectionError | TimeoutError | URLError | HTTPException | SlackRequestError
+    ):
         return _SLACK_DOWN
     if isinstance(error, DatabaseUnavailable):
         return "AdScope could not use its database, so nothing was saved. Try again in a minute."
@@ -52,6 +65,11 @@ def is_passing(error: Exception) -> bool:
     return isinstance(error, ConnectionError)
 
 
+def is_outage(error: SlackApiError) -> bool:
+    """Whether the refusal says nothing about the request or its token."""
+    return is_passing(error) or slack_code(error) == "ratelimited"
+
+
 def slack_code(error: SlackApiError) -> str:
     data = getattr(error.response, "data", None)
     return str(data.get("error", "")) if isinstance(data, dict) else ""
@@ -60,7 +78,7 @@ def slack_code(error: SlackApiError) -> str:
 def tell(call: Call, error: Exception) -> None:
     sentence = explain(error)
     if not isinstance(error, AdScopeError):
-        log.error("A request by %s failed", call.user, exc_info=error)
+        log.error("%s", _line(str(call), error), exc_info=None if sentence else error)
     with logged("Reporting a failure"):
         call.reply(
             sentence
@@ -71,10 +89,23 @@ def tell(call: Call, error: Exception) -> None:
 
 @contextmanager
 def reported_to(call: Call) -> Iterator[None]:
+    _waiting[id(call)] = call
     try:
         yield
     except Exception as error:
         tell(call, error)
+    finally:
+        _waiting.pop(id(call), None)
+
+
+def tell_those_waiting(seconds: float) -> None:
+    """For a process that is about to exit. It returns in time even if Slack hangs."""
+    deadline, error = monotonic() + seconds, AdScopeError(_CUT_SHORT)
+    threads = [threading.Thread(target=tell, args=(call, error)) for call in [*_waiting.values()]]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join(deadline - monotonic())
 
 
 @contextmanager
@@ -83,9 +114,20 @@ def logged(what: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        sentence = explain(error)
-        cause = slack_code(error) if isinstance(error, SlackApiError) else repr(error)[:200]
-        line = f"{what} failed ({cause}). {sentence or ''}"
-        if monotonic() >= _quiet_until.get(line, 0):
-            _quiet_until[line] = monotonic() + 3600
-            log.error("%s", line, exc_info=sentence is None)
+        line, (said, again_at) = _line(what, error), _failing.get(what, ("", 0.0))
+        if line != said or monotonic() >= again_at:
+            _failing[what] = line, monotonic() + 3600
+            log.error("%s", line, exc_info=explain(error) is None)
+    else:
+        if _failing.pop(what, None):
+            log.info("%s works again", what)
+
+
+def _line(what: str, error: Exception) -> str:
+    if isinstance(error, AdScopeError):
+        return f"{what} failed. {error}"
+    if isinstance(error, SlackApiError):
+        cause = slack_code(error)
+    else:
+        cause = f"{type(error).__name__}: {getattr(error, 'orig', error)}"
+    return f"{what} failed ({' '.join(cause.split())[:200]}). {explain(error) or ''}".strip()

@@ -1,6 +1,7 @@
 """Posting a message exactly once, across restarts, dropped connections and processes."""
 
 import datetime as dt
+import logging
 import time
 
 from slack_sdk.errors import SlackApiError
@@ -11,6 +12,8 @@ from handlers import errors
 from handlers.blocks.kit import Message
 from handlers.bot import Bot
 from handlers.roster import Role
+
+log = logging.getLogger(__name__)
 
 _EVENT_TYPE = "adscope_post"
 _CLOCK_SKEW = dt.timedelta(minutes=5)
@@ -42,6 +45,7 @@ def _attempt(bot: Bot, scope: Scope, key: str, message: Message, channel: str) -
         claims.release(bot.db, claim)
         raise
     claims.finish(bot.db, claim, ts)
+    log.info("Scope %s: posted %s", scope.name, key)
     return ts
 
 

@@ -4,9 +4,11 @@ A handler is a plain function of a `Request`. The router acknowledges at once, t
 and runs the handler on a pool, and reports whatever it raises to the user.
 """
 
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from time import monotonic
 from typing import Any
 from xml.sax.saxutils import unescape
 
@@ -19,6 +21,8 @@ from handlers.blocks.kit import shorten
 from handlers.bot import Bot
 from handlers.request import Call, Request, from_slack
 from handlers.roster import Role
+
+log = logging.getLogger(__name__)
 
 Handler = Callable[[Request], None]
 Unchecked = Callable[[Call], None]
@@ -79,7 +83,7 @@ class Router:
                 ack(response_action="errors", errors=dict(faults))
                 return
             ack()
-            self.bot.work.submit(errors.reported_to(call)(run), call)
+            self.bot.work.submit(_answer, run, call)
 
         return listen
 
@@ -96,6 +100,13 @@ class Router:
 
     def _failed_before_ack(self, error: Exception, body: dict[str, Any]) -> None:
         self.bot.replies.submit(errors.tell, from_slack(self.bot, body), error)
+
+
+def _answer(run: Unchecked, call: Call) -> None:
+    started = monotonic()
+    with errors.reported_to(call):
+        run(call)
+        log.info("%s took %.1f s", call, monotonic() - started)
 
 
 def _admitting(handler: Handler, needs: Role) -> Unchecked:

@@ -5,6 +5,7 @@ TEST_DATABASE_URL moves the databases to PostgreSQL.
 
 import os
 import uuid
+from concurrent.futures import Executor
 from contextlib import ExitStack
 from threading import Thread
 
@@ -112,6 +113,20 @@ def slack(workspace, bot, config):
     yield workspace
     # Closing waits up to three seconds for Slack to hang up, which the stand-in does only later.
     Thread(target=connection.close).start()
+
+
+@pytest.fixture
+def at_once(slack, bot, caplog):
+    """An action has sent all its answers when it is acknowledged, and none may end in a bug."""
+
+    class AtOnce(Executor):
+        def submit(self, work, *args):
+            work(*args)
+
+    bot.work = bot.replies = AtOnce()
+    slack.ack_timeout = 60
+    yield
+    assert [record for record in caplog.get_records("call") if record.exc_info] == []
 
 
 @pytest.fixture

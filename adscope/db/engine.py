@@ -37,6 +37,8 @@ def parse_url(text: str) -> URL:
         url = make_url(text)
     except (ArgumentError, ValueError):
         url = URL.create("unreadable")
+    if "@" in (url.host or ""):  # Connecting would fail with an error that quotes the password.
+        raise AdScopeError("In a database URL, write the password's @ as %40. Check DATABASE_URL.")
     if url.get_backend_name() in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):

@@ -3,17 +3,20 @@
 import csv
 import io
 import random
+import re
 import resource
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import pytest
 from sqlalchemy import text, update
 
 from adscope.db.tables.base import utcnow
 from adscope.db.tables.scopes import ClaimRow
-from adscope.services import batches, scopes, scoring, votes
+from adscope.services import batches, closing, scopes, scoring, votes
 from bot.scheduler import tick
 from bot.standin import NotAcknowledgedError
 from tests import reports
@@ -91,6 +94,24 @@ def test_a_kill_while_closing_still_ends_in_the_outcome(db, account, workspace, 
     assert "Exclude · votes: 1 exclude" in workspace.posts(CHANNEL)[1].plain
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_a_kill_at_any_moment_of_closing_decides_all_or_nothing(
+    db, scope, account, workspace, bot, seed
+):
+    with running(workspace.env) as process:
+        post = exclusion_post(workspace)
+        for row in range(10):
+            workspace.reply_to(workspace.click(RAJ, post, "Approve", row))
+        workspace.command(MIA, CHANNEL, "close")
+        time.sleep(random.Random(seed).uniform(0, 0.04))
+        process.kill()
+    decided = [query for query in reports.stored(db, scope).values() if query.decision]
+    assert len(decided) == (0 if batches.open_ids(db, scope.id) else 10)
+    closing.close_batches(db, scope.id)
+    recover(db, bot)
+    assert [post.plain.count("votes: 1") for post in workspace.posts(CHANNEL)] == [0, 10]
+
+
 @pytest.mark.parametrize("moment", ["Reading", "Counted", "Loading"])
 def test_a_killed_import_is_whole_or_absent_and_can_be_repeated(
     db, scope, adscope, tmp_path, moment
@@ -162,12 +183,19 @@ def test_three_processes_share_many_scopes_and_raters(db, workspace):
         teams[channel] = scopes.create(db, channel, DUE | {"channel": channel}), raters
         add_account(db, teams[channel][0], ["oak desk", "desk jobs"])
     with ExitStack() as stack, ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda _: stack.enter_context(running(workspace.env)), range(3)))
+        bots = list(pool.map(lambda _: stack.enter_context(running(workspace.env)), range(3)))
         workspace.wait_until_connected(3)
         workspace.wait_for(lambda: all(len(workspace.posts(each)) >= 2 for each in teams), 120)
         ballots = [(r, workspace.posts(each)[0]) for each, (_, team) in teams.items() for r in team]
         for ack in list(pool.map(lambda ballot: workspace.click(*ballot, "Flip"), ballots)):
             workspace.reply_to(ack, "Your ballot")
+        for channel, (_, raters) in list(teams.items())[::10]:
+            # Slack's connections take turns, so each process answers once.
+            why = {ask(workspace, raters[0], "why oak jobs", channel, "RSV").plain for _ in bots}
+            assert len(why) == 1
+        for process in bots:
+            peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+            assert int(peak[1]) < 450_000
     for channel, (scope, _) in teams.items():
         assert len(workspace.posts(channel)) == 2
         assert len(batches.open_ids(db, scope.id)) == 1

@@ -43,6 +43,12 @@ def test_other_databases_are_refused_without_repeating_the_password(url):
     assert "secret" not in str(error.value)
 
 
+def test_an_at_sign_does_not_turn_half_the_password_into_the_host():
+    with pytest.raises(AdScopeError, match="%40") as error:
+        parse_url("postgres://me:top@secret@127.0.0.1/ads")
+    assert "secret" not in str(error.value)
+
+
 @pytest.mark.parametrize("url", ["", "sqlite:///adscope.db"])
 def test_sqlite_is_refused_on_a_dyno(monkeypatch, url):
     monkeypatch.setenv("DYNO", "worker.1")
