@@ -13,7 +13,9 @@ NOT_YOURS = (
 )
 IN_A_DM = "Type this in the channel where your team uses AdScope, not in a direct message."
 _NO_SCOPE = "AdScope is not set up in this channel. Type `/adscope setup` to begin."
+_VOTE_ONLY = "This is for full members of the channel. You can vote on its batches."
 _MANAGERS_ONLY = "Only a manager can do this. `/adscope status` names the managers."
+_REFUSALS = {Role.NONE: NOT_YOURS, Role.RATER: _VOTE_ONLY, Role.MEMBER: _MANAGERS_ONLY}
 
 
 def admit(call: Call, needs: Role) -> Request:
@@ -25,5 +27,5 @@ def admit(call: Call, needs: Role) -> Request:
         raise AdScopeError(IN_A_DM if call.channel.startswith("D") else _NO_SCOPE)
     role = call.bot.roster.role(scope.settings, call.user)
     if role < needs:
-        raise AdScopeError(_MANAGERS_ONLY if role is Role.MEMBER else NOT_YOURS)
+        raise AdScopeError(_REFUSALS[role])
     return Request(**vars(replace(call, scope_id=scope.id)), scope=scope, role=role)

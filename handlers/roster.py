@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import IntEnum
 from time import monotonic
+from typing import Any
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
@@ -15,6 +16,8 @@ log = logging.getLogger(__name__)
 
 FRESH_SECONDS = 60
 PROFILE_SECONDS = 3600
+# The schedule renews both in time, but not for a paused scope or a channel that it cannot read.
+GRACE_SECONDS = 300
 # Slack allows about 100 look-ups a minute. Anyone left over is checked at their first click.
 PROFILES_PER_WARMING = 50
 
@@ -42,15 +45,17 @@ class Roster:
     def __init__(self, client: WebClient, team: str, enterprise: str | None) -> None:
         self._client = client
         self._team = team
-        self._enterprise = enterprise
+        self._enterprise = enterprise or None
         self._members: dict[str, tuple[float, frozenset[str]]] = {}
         self._profiles: dict[str, Profile] = {}
 
     def known_role(self, settings: Settings, user: str) -> Role:
-        """From the cache alone. NONE also means "not known yet"."""
-        _, members = self._members.get(settings.channel, (0, frozenset[str]()))
-        profile = self._profiles.get(user)
-        return _role(settings, user, profile) if profile and user in members else Role.NONE
+        """From the cache alone. NONE also means "not known, or not lately"."""
+        read_at, members = self._members.get(settings.channel, (0, frozenset[str]()))
+        recent = monotonic() - read_at < FRESH_SECONDS + GRACE_SECONDS
+        if recent and user in members and not self._is_stale(user, PROFILE_SECONDS + GRACE_SECONDS):
+            return _role(settings, user, self._profiles[user])
+        return Role.NONE
 
     def role(self, settings: Settings, user: str) -> Role:
         """As of the last minute. A refusal is always checked afresh: they may have just joined."""
@@ -69,8 +74,8 @@ class Roster:
 
     def profile(self, user: str, max_age: float = FRESH_SECONDS) -> Profile:
         if self._is_stale(user, max_age):
-            found = self._client.users_info(user=user)["user"]
-            enterprise = found.get("enterprise_user", {}).get("enterprise_id", "")
+            found = self._look_up(user)
+            enterprise = found.get("enterprise_user", {}).get("enterprise_id") or ""
             ours = found.get("team_id", self._team) == self._team or enterprise == self._enterprise
             guest = any(map(found.get, ("is_restricted", "is_ultra_restricted", "is_stranger")))
             self._profiles[user] = Profile(
@@ -92,6 +97,15 @@ class Roster:
 
     def forget(self, channel: str) -> None:
         self._members.pop(channel, None)
+
+    def _look_up(self, user: str) -> dict[str, Any]:
+        try:
+            return dict(self._client.users_info(user=user)["user"])
+        except SlackApiError as error:
+            # Slack may hide someone from another organisation, and would do so at every try.
+            if error.response.get("error") in ("user_not_found", "user_not_visible"):
+                return {"is_stranger": True}
+            raise
 
     def _try_profile(self, user: str) -> None:
         try:

@@ -19,7 +19,9 @@ _MINUTE = 40
 
 
 def register(router: Router) -> None:
-    router.command("why QUERY", "What AdScope makes of any search term, and why.", show, Role.RATER)
+    router.command(
+        "why QUERY", "What AdScope makes of any search term, and why.", show, Role.MEMBER
+    )
 
 
 def show(request: Request) -> None:
