@@ -4,7 +4,7 @@ import json
 from functools import partial
 
 from adscope.core.labels import Side
-from adscope.core.matching import QUOTES
+from adscope.core.matching import APOSTROPHES, QUOTES
 from adscope.core.text import normalise
 from adscope.core.wording import counted
 from adscope.services import phrase_decisions, phrase_log, phrases
@@ -78,7 +78,7 @@ def decide(state: PhraseState, request: Request) -> None:
 
 
 def _word(typed: str) -> str:
-    return normalise(typed).strip(QUOTES + "[]")[:_LONGEST_WORD]
+    return normalise(typed).strip(QUOTES + APOSTROPHES + "[]")[:_LONGEST_WORD]
 
 
 def _decided(request: Request, side: Side) -> int:

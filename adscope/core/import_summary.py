@@ -152,6 +152,11 @@ def conclude(outcome: Outcome) -> list[str]:
     return [*lines, *outcome.notes]
 
 
+def as_text(outcome: Outcome) -> str:
+    described = ("\n  ".join([top, *lines]) for top, lines in map(describe, outcome.readings))
+    return "\n".join([*described, *conclude(outcome)])
+
+
 def _terms(reading: Reading) -> list[str]:
     queries = wording.queries(reading.queries)
     lines = [f"{counted(reading.rows, 'row')}, {queries}, {dates(reading.start, reading.end)}."]

@@ -52,7 +52,7 @@ class Negative(NamedTuple):
         text = normalise(typed)
         if len(text) > 1 and text[0] == "[" and text[-1] == "]":
             return cls(text[1:-1].strip(), Match.EXACT)
-        if len(text) > 1 and text[0] in QUOTES and text[-1] in QUOTES:
+        if len(text) > 1 and {text[0], text[-1]} <= set(QUOTES + APOSTROPHES):
             return cls(text[1:-1].strip(), Match.PHRASE)
         return cls(text, Match.BROAD if " " in text else Match.PHRASE)
 
@@ -74,17 +74,12 @@ def words(query: str, broker: Broker = Broker.GOOGLE) -> Words:
     return tuple(typed_words(query)[:GOOGLE_WORDS_CHECKED])
 
 
-def blocks(negative: Negative, query: str, broker: Broker = Broker.GOOGLE) -> bool:
-    """Whether one negative blocks one query.
+class Blocklist:
+    """Many negatives, indexed so that a query costs a few dictionary look-ups.
 
-    >>> blocks(Negative("free course", Match.BROAD), "Free Python course")
+    >>> bool(Blocklist([Negative("free course", Match.BROAD)]).blocking("free python course"))
     True
     """
-    return bool(Blocklist([negative], broker).blocking(normalise(query)))
-
-
-class Blocklist:
-    """Many negatives, indexed so that a query costs a few dictionary look-ups."""
 
     def __init__(self, negatives: Iterable[Negative], broker: Broker = Broker.GOOGLE) -> None:
         self._broker = broker

@@ -1,13 +1,12 @@
 """An apply or an undo in words, the same in Slack and on a terminal."""
 
-import io
 from collections import Counter
 from typing import NamedTuple
 
 from adscope.core.changes import Change, Direction, Stage, State, Step, Thing
 from adscope.core.matching import Negative
 from adscope.core.wording import counted, money, queries
-from adscope.render.table import write_csv
+from adscope.render.table import csv_file
 
 _HEADER = ("state", "kind", "text", "match", "where", "queries", "cost", "note")
 
@@ -65,13 +64,11 @@ def sections(change: Change) -> list[Section]:
 
 def table(change: Change) -> bytes:
     """Every step, as a CSV for people."""
-    text = io.StringIO()
     rows = (
         (s.state, s.thing, s.text, s.match, s.place, s.queries or None, _rounded(s.cost), s.note)
         for s in change.steps
     )
-    write_csv(text, _HEADER, rows)
-    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark.
+    return csv_file(_HEADER, rows)
 
 
 def _planned(change: Change) -> list[Section]:

@@ -1,6 +1,7 @@
 """CSV that is safe to open in a spreadsheet."""
 
 import csv
+import io
 from collections.abc import Iterable, Sequence
 from typing import IO
 
@@ -19,3 +20,9 @@ def write_csv(out: IO[str], header: Sequence[str], rows: Iterable[Iterable[objec
         [f"'{cell}" if isinstance(cell, str) and looks_like_formula(cell) else cell for cell in row]
         for row in rows
     )
+
+
+def csv_file(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
+    """For people to open. Excel needs the byte order mark."""
+    write_csv(text := io.StringIO(), header, rows)
+    return text.getvalue().encode("utf-8-sig")

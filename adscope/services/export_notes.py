@@ -1,12 +1,11 @@
 """An export in words: its summary, and the notes that trace each of its lines."""
 
-import io
 from collections.abc import Callable, Iterable
 
 from adscope.core.exports import KINDS, Format, Line
 from adscope.core.labels import Side
 from adscope.core.wording import counted
-from adscope.render.table import write_csv
+from adscope.render.table import csv_file
 from adscope.services.exports import Export, Removal
 
 _NEXT_STEPS = {
@@ -51,9 +50,7 @@ def notes(export: Export, name: Callable[[str], str] = str) -> bytes:
         figures = (queries, cost and round(cost, 2))
         trace = (how, ", ".join(map(name, people)), when and when.date())
         rows.append(("exported", *term.pattern, _places(lines), *figures, *trace))
-    text = io.StringIO()
-    write_csv(text, _HEADER, rows)
-    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark.
+    return csv_file(_HEADER, rows)
 
 
 def _places(lines: Iterable[Line]) -> str:

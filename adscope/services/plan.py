@@ -15,7 +15,7 @@ from adscope.core.live import may_apply, whereabouts
 from adscope.core.matching import Broker, Negative
 from adscope.core.text import normalise
 from adscope.db.engine import Database
-from adscope.services import ad_groups, provenance, stakes
+from adscope.services import ad_groups, provenance
 from adscope.services.account import Placement
 from adscope.services.phrase_log import Term
 from adscope.services.provenance import Reach, Source
@@ -57,11 +57,6 @@ class Plan:
     # For each entry: who decided it, and the queries that it blocks or covers.
     sources: dict[Term, Source]
     reach: dict[Term, Reach]
-
-
-def build(db: Database, scope_id: int, side: Side, target: Target | None = None) -> Plan:
-    known = stakes.load(db, scope_id)
-    return explained(db, known, *checked(db, known, side, target or Target()))
 
 
 def explained(db: Database, known: Stakes, entries: list[Entry], left_out: list[LeftOut]) -> Plan:

@@ -57,12 +57,7 @@ def sync(scope_name: str) -> None:
     from adscope.services.google_ads import pull
 
     db, linked = _linked(scope_name)
-    outcome = pull.sync(db, linked.scope_id, _progress())
-    for reading in outcome.readings:
-        headline, lines = import_summary.describe(reading)
-        say("\n  ".join([headline, *lines]))
-    for line in import_summary.conclude(outcome):
-        say(line)
+    say(import_summary.as_text(pull.sync(db, linked.scope_id, _progress())))
 
 
 @click.command()

@@ -50,13 +50,9 @@ def import_(
         )
     except tuple(advice) as doubt:
         raise AdScopeError(f"{doubt} {advice[type(doubt)]}") from None
-    for reading in imported.outcome.readings:
-        headline, lines = import_summary.describe(reading)
-        if reading.headers_to_name:
-            lines.append(advice[options.NeedsColumnsError])
-        say("\n  ".join([headline, *lines]))
-    for line in import_summary.conclude(imported.outcome):
-        say(line)
+    say(import_summary.as_text(imported.outcome))
+    if any(each.headers_to_name and not each.repeat_of for each in imported.outcome.readings):
+        say(advice[options.NeedsColumnsError])
     for finding in audit.findings(db, imported.scope_id):
         say(f"Warning: {finding.sentence}")
 

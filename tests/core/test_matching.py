@@ -3,8 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adscope.core.labels import Match
-from adscope.core.matching import Blocklist, Broker, Lookout, Negative, blocks
+from adscope.core.matching import Blocklist, Broker, Lookout, Negative
 from adscope.core.text import normalise
+from tests.matching import blocks
 
 SIXTEEN = " ".join(f"w{n}" for n in range(16))
 
@@ -104,3 +105,8 @@ def test_the_indexes_miss_nothing(many, query, broker):
     expected = {negative for negative in many if blocks(negative, query, broker)}
     assert sorted(Blocklist(many, broker).blocking(query)) == sorted(expected)
     assert all(Lookout([query], broker).endangered_by(negative) for negative in expected)
+
+
+@pytest.mark.parametrize("typed", ["'free desk'", "‘free desk’"])
+def test_single_quotes_make_a_phrase_too(typed):
+    assert Negative.parse(typed) == Negative("free desk", Match.PHRASE)

@@ -8,12 +8,13 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from adscope.core.labels import Match, Side
-from adscope.core.matching import Negative, blocks
+from adscope.core.matching import Negative
 from adscope.core.phrases import cover
 from adscope.core.phrases.evidence import Account
 from adscope.core.phrases.forms import other_forms
 from adscope.core.phrases.ngrams import Ngrams
 from adscope.core.phrases.significance import Tables, false_discovery_rates
+from tests.matching import blocks
 
 queries = st.lists(st.lists(st.sampled_from("abc"), max_size=5).map(" ".join), max_size=8)
 

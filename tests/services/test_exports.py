@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 from adscope.core.errors import AdScopeError
 from adscope.core.exports import Format, Line
 from adscope.core.labels import Label, Match, Side, Status
-from adscope.core.matching import Negative, blocks
+from adscope.core.matching import Negative
 from adscope.core.reports import Kind
 from adscope.services import audit, export_notes, exports, imports, plan, scopes
 from adscope.services.phrase_log import PhraseState
 from adscope.services.plan import Target
 from tests.history import add_batch
+from tests.matching import blocks
 from tests.shop import decide, exclude, live, report, row, rule
 from tests.team import MIA, RAJ
 
@@ -243,7 +244,7 @@ def test_every_negative_is_traced_and_measured(db, scope):
     exclude(db, scope, "voted")
     rule(db, scope, "ruled", Label.NON_RELEVANT)
     decide(db, scope, "diy")
-    made = plan.build(db, scope.id, Side.EXCLUDE)
+    made = prepare(db, scope).plan
     assert {t.text: (*made.sources[t][:2], *made.reach[t]) for t, _ in made.entries} == {
         "diy": ("Accepted by a manager", (MIA,), 2, 4),
         "ruled": ("A manager's ruling", (MIA,), 1, 2),

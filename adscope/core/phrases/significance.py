@@ -65,7 +65,10 @@ class Tables:
 
 
 def false_discovery_rates(p_values: Floats, tested: Mask) -> Floats:
-    """Benjamini and Hochberg's q-values, which allow for how many phrases were tested."""
+    """Benjamini and Hochberg's q-values, which allow for how many phrases were tested.
+
+    `scipy.stats` has them, but is slow to import.
+    """
     order = np.flatnonzero(tested)[np.argsort(p_values[tested])]
     scaled = p_values[order] * len(order) / np.arange(1, len(order) + 1)
     q_values = np.ones(len(p_values))

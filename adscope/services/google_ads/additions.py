@@ -166,9 +166,8 @@ class _List:
 
 def _reversed(db: Database, link: Link, known: Stakes, shared: _List) -> list[str]:
     """An apply only adds, so it says which of its earlier negatives nobody stands by any more."""
-    accounted_for = {term.pattern for term in plan.decided_negatives(known)} | dict(
-        shared.harms
-    ).keys()
+    accounted_for = {term.pattern for term in plan.decided_negatives(known)}
+    accounted_for.update(negative for negative, _ in shared.harms)
     ours = {step.resource for steps in ledger.standing(db, link).values() for step in steps}
     return [
         f"Remove {negative} from the list “{shared.name}” in Google Ads. The decision was reversed."
