@@ -1,12 +1,15 @@
 """Copying a whole database: a backup, a restore, or a move between SQLite and PostgreSQL."""
 
-from sqlalchemy import Connection, Table, func, insert, select
+import time
+
+from sqlalchemy import Connection, Table, func, insert, select, text
 
 from adscope.core.errors import AdScopeError
 from adscope.db.engine import Database
 from adscope.db.migrate import upgrade
 from adscope.db.tables.base import Base
 from adscope.db.tables.scopes import ScopeRow
+from adscope.db.tables.voting import SuggestionRow
 
 
 def copy(source: Database, target: Database) -> int:
@@ -23,7 +26,24 @@ def copy(source: Database, target: Database) -> int:
                 copied += len(chunk)
             if not target.is_sqlite:
                 _continue_numbering(writing.connection(), table)
+        _skip_later_suggestions(writing.connection())
     return copied
+
+
+def _skip_later_suggestions(connection: Connection) -> None:
+    """Batches posted after a backup stay in Slack. Their buttons must not name other queries.
+
+    So numbering resumes from a clock that runs faster than suggestions are made.
+    """
+    last = connection.scalar(select(func.max(SuggestionRow.id))) or 0
+    values = {"name": SuggestionRow.__tablename__, "last": max(last, int(time.time()) // 10)}
+    if connection.dialect.name == "sqlite":
+        connection.execute(text("DELETE FROM sqlite_sequence WHERE name = :name"), values)
+        connection.execute(text("INSERT INTO sqlite_sequence VALUES (:name, :last)"), values)
+    else:
+        connection.execute(
+            text("SELECT setval(pg_get_serial_sequence(:name, 'id'), :last)"), values
+        )
 
 
 def _continue_numbering(connection: Connection, table: Table) -> None:
