@@ -3,6 +3,8 @@
 import datetime as dt
 import threading
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from slack_bolt import Ack
@@ -22,26 +24,55 @@ from handlers.roster import Role
 from handlers.router import Router
 
 _TOO_LATE = "Too late: this batch has closed, so that click does not count."
+_PATIENCE_SECONDS = 0.5
+
+
+class _Rush:
+    """The clicks that await acknowledgement. Replies let them have the interpreter and database."""
+
+    def __init__(self) -> None:
+        self._clicks = 0
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def joined(self) -> Iterator[None]:
+        with self._changed:
+            self._clicks += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._clicks -= 1
+                if not self._clicks:
+                    self._changed.notify_all()
+
+    def let_pass(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._clicks, _PATIENCE_SECONDS)
 
 
 def register(router: Router) -> None:
     bot = router.bot
     # One rater's replies go out in turn, so that a ballot ends on their last click.
     turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+    rush = _Rush()
 
     def vote(ack: Ack, body: dict[str, Any], action: dict[str, Any]) -> None:
         call = from_slack(bot, body)
-        click = clicks.record(
-            bot.db,
-            call.scope_id or 0,
-            int(call.text.removesuffix(blocks.ON_BALLOT)),
-            call.user,
-            blocks.VOTES.get(action["action_id"]),
-            _clicked_at(action),
-            may_vote=lambda settings: bot.roster.known_role(settings, call.user) >= Role.RATER,
-        )
+        with rush.joined():
+            click = clicks.record(
+                bot.db,
+                call.scope_id or 0,
+                int(call.text.removesuffix(blocks.ON_BALLOT)),
+                call.user,
+                blocks.VOTES.get(action["action_id"]),
+                _clicked_at(action),
+                may_vote=lambda settings: bot.roster.known_role(settings, call.user) >= Role.RATER,
+            )
         ack()
-        bot.replies.submit(errors.reported_to(call)(_follow_up), call, click, turns[call.user])
+        bot.replies.submit(
+            errors.reported_to(call)(_follow_up), call, click, turns[call.user], rush
+        )
 
     for action in (*blocks.VOTES, Action.UNDO):
         router.app.action(action)(vote)
@@ -64,7 +95,8 @@ def check_raters(bot: Bot, scope: Scope, now: dt.datetime | None = None) -> None
         _settle(bot, scope, click)
 
 
-def _follow_up(call: Call, click: Click, turn: threading.Lock) -> None:
+def _follow_up(call: Call, click: Click, turn: threading.Lock, rush: _Rush) -> None:
+    rush.let_pass()
     state = click.state
     if state is ClickState.PENDING:
         state = _settle(call.bot, scopes.get(call.db, click.scope_id), click)
