@@ -7,7 +7,6 @@ the clock starts, on both sides. Scoring the queries is not included. The best o
 """
 
 import json
-import resource
 import subprocess
 import sys
 import tempfile
@@ -47,7 +46,7 @@ def run_one(tool, report):
         wall, cpu = time.perf_counter(), time.process_time()
         work()
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    print(json.dumps([wall, cpu, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024]))
+    print(json.dumps([wall, cpu]))
 
 
 def measure(report):
@@ -60,10 +59,10 @@ def measure(report):
 
 
 def main(sizes):
-    # Not at the top, where its libraries would count in each run's memory.
+    # Not at the top, where every run would have to load the bot.
     from tests.benchmarks.rig import made_up_report
 
-    print("     rows  AdScope s  pandas s  ratio  CPU ratio  growth  AdScope MB  pandas MB")
+    print("     rows  AdScope s  pandas s  ratio  CPU ratio  growth")
     first = None
     for rows in sizes:
         with tempfile.TemporaryDirectory() as folder:
@@ -73,7 +72,7 @@ def main(sizes):
         first = first or ours[0]
         print(
             f"{rows:9,} {ours[0]:10.2f} {theirs[0]:9.2f} {ours[0] / theirs[0]:6.1f} "
-            f"{ours[1] / theirs[1]:10.1f} {ours[0] / first:7.1f} {ours[2]:11.0f} {theirs[2]:10.0f}"
+            f"{ours[1] / theirs[1]:10.1f} {ours[0] / first:7.1f}"
         )
 
 

@@ -5,6 +5,7 @@
 An ACCOUNT is a number of made-up queries, or a report. `30000+year` adds 130,000 votes.
 One `adscope run` answers all of an account's Slack commands, while raters vote five times a
 second. Slack and Google Ads are the loopback fakes; the text encoder is the real one.
+The first import encodes every query and takes minutes, so `--keep` keeps it, with its time.
 """
 
 import argparse
@@ -33,6 +34,10 @@ class Timing(NamedTuple):
     megabytes: int = 0
     click: float = 0
 
+    def __str__(self):
+        of_bot = f", {self.megabytes} MB, click {1000 * self.click:.0f} ms"
+        return f"{self.seconds:.2f} s{of_bot if self.megabytes else ''}"
+
 
 def cpu_seconds(bot):
     fields = Path(f"/proc/{bot.pid}/stat").read_text().split()
@@ -49,7 +54,10 @@ def when_idle(bot):
 
 
 def time_slack(url, account, options):
+    started = time.perf_counter()
     with rig.running_bot(url) as (slack, bot):
+        seconds = cpu_seconds(bot) if options.cpu else time.perf_counter() - started
+        yield "adscope run, to connect", Timing(seconds)
 
         def timing(work, voting):
             before = when_idle(bot)
@@ -132,12 +140,7 @@ def main():
         ]
         for account in accounts:
             for name, timing in time_account(account, options):
-                print(
-                    f"{account.title}: {name}: {timing.seconds:.2f} s",
-                    timing.megabytes or "",
-                    round(1000 * timing.click) or "",
-                    file=sys.stderr,
-                )
+                print(f"{account.title}: {name}: {timing}", file=sys.stderr)
                 timings[name][account] = timing
     show(accounts, timings)
 
