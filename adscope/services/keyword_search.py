@@ -59,12 +59,20 @@ def work(
 def _study(
     db: Database, run: Run, provider: Provider | None, progress: Progress
 ) -> tuple[Sheet, list[str]]:
+    # The thesis model has no use for vectors, so they may not have been made yet.
+    vectors.fill(db, run.scope_id, progress, for_any_model=not provider)
+    # A web search takes little memory and much time, so it takes no turn.
+    with nullcontext() if provider else memory.turn():
+        return _measure(db, run, provider, progress)
+
+
+def _measure(
+    db: Database, run: Run, provider: Provider | None, progress: Progress
+) -> tuple[Sheet, list[str]]:
     scope_id, notes = run.scope_id, []
     encoder = None
     try:
         encoder = vectors.encoder_named(scopes.get(db, scope_id).settings.encoder)
-        # The thesis model has no use for vectors, so they may not have been made yet.
-        vectors.fill(db, scope_id, progress, for_any_model=not provider)
     except EncoderError as error:
         notes.append(f"{error} These keywords are ranked without their meaning, so less well.")
 
@@ -78,15 +86,13 @@ def _study(
             pairs = zip(texts, found, strict=True)
             return np.array([model.explain(text, v if fits else None).rsv for text, v in pairs])
 
-    # A web search takes little memory and much time, so it takes no turn.
-    with nullcontext() if provider else memory.turn():
-        with scoring.current(db, scope_id) as learner:
-            corpus = learner.model.corpus
-        wanted = keywords.still_open(db, scope_id, run.seed)
-        if provider:
-            web = Web(provider, StoredLedger(db, run, provider), progress)
-            sheet = study(run.seed, web, encode, rsv if len(corpus) else None, wanted)
-            return sheet, notes + web.notes
-        if not len(corpus):
-            raise AdScopeError(_NO_QUERIES)
-        return study(run.seed, OwnSearches(corpus, encode), encode, rsv, wanted), notes
+    with scoring.current(db, scope_id) as learner:
+        corpus = learner.model.corpus
+    wanted = keywords.still_open(db, scope_id, run.seed)
+    if provider:
+        web = Web(provider, StoredLedger(db, run, provider), progress)
+        sheet = study(run.seed, web, encode, rsv if len(corpus) else None, wanted)
+        return sheet, notes + web.notes
+    if not len(corpus):
+        raise AdScopeError(_NO_QUERIES)
+    return study(run.seed, OwnSearches(corpus, encode), encode, rsv, wanted), notes

@@ -32,11 +32,13 @@ def take(db: Database, scope_id: int) -> Survey:
         query_ids, texts = learner.query_ids, learner.model.corpus.texts
         ranking, early = learner.model.ranking(), learner.model.early
     known = stakes.load(db, scope_id)
-    figures = np.full((len(query_ids), 2), np.nan)
+    figures = np.zeros((len(query_ids), 2))
     with db.read() as session:
         result = session.connection().execute(
             select(QueryRow.id, QueryRow.cost, QueryRow.conversions)
             .where(QueryRow.scope_id == scope_id, QueryRow.present)
+            # Most queries have cost nothing, and reading each of them takes time.
+            .where(QueryRow.cost.is_distinct_from(0) | QueryRow.conversions.is_distinct_from(0))
             .execution_options(yield_per=5000)
         )
         for chunk in result.partitions() if len(query_ids) else ():

@@ -90,7 +90,7 @@ def _pages(columns: Sequence[Sequence[Any]]) -> Iterator[dict[str, object]]:
     order = sorted(range(len(columns[0])), key=columns[0].__getitem__)
     for number, at in enumerate(range(0, len(order), _PAGE_ROWS)):
         rows = order[at : at + _PAGE_ROWS]
-        page = [list(map(column.__getitem__, rows)) for column in columns]
+        page = [[column[row] for row in rows] for column in columns]
         data = zlib.compress(json.dumps(page, separators=(",", ":")).encode(), level=1)
         yield {"number": number, "first_text": page[0][0], "last_text": page[0][-1], "data": data}
 

@@ -182,7 +182,8 @@ def _encode_queries(db: Database, scope: Scope, encoder: Encoder, progress: Prog
             texts = dict(session.execute(select(QueryRow.id, QueryRow.text).where(block)).all())
         if not texts:
             return  # The scope has been deleted.
-        ids, vectors = np.fromiter(texts, _ID), encoder.encode(list(texts.values()))
+        with memory.turn():
+            ids, vectors = np.fromiter(texts, _ID), encoder.encode(list(texts.values()))
         with db.write() as session:
             if scopes.lock(session, scope.id).settings.encoder != encoder.name:
                 return

@@ -29,7 +29,8 @@ class OwnSearches:
     def __init__(self, corpus: Corpus, encode: Callable[[Sequence[str]], Vectors]) -> None:
         self._corpus, self._encode = corpus, encode
         self._stems, by_word = incidence(map(terms.stems, corpus.vocabulary))
-        self._holds = csr_array(corpus.words @ by_word, dtype=np.float32).sign()
+        self._holds = csr_array(corpus.words @ by_word)
+        self._holds.data = np.ones(self._holds.nnz, np.float32)
         holders = np.bincount(self._holds.indices, minlength=len(self._stems))
         self._rarity = np.log((len(corpus) + 1) / holders)
 
