@@ -1,7 +1,7 @@
 import csv
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
@@ -13,6 +13,7 @@ from adscope.services import (
     closing,
     inconsistencies,
     listing,
+    memory,
     panes,
     picking,
     scopes,
@@ -84,6 +85,16 @@ def test_a_fresh_process_reaches_the_streamed_scores(db, scope, new_account):
     assert rsv(db, scope) == pytest.approx(fresh, abs=1e-3)
     with scoring.current(db, scope.id) as learner:
         assert learner.model is streamed
+
+
+def test_a_rebuild_waits_its_turn_without_holding_the_model(db, scope):
+    add_query(db, scope, "oak desk")
+    with ThreadPoolExecutor(1) as pool, memory.turn():
+        waiting = pool.submit(scoring.scores, db, scope.id)
+        assert not wait([waiting], timeout=0.3).done
+        assert not scoring._slots[db, scope.id].lock.locked()
+        own = scoring.scores(db, scope.id)
+    assert waiting.result().rsv is own.rsv
 
 
 def test_a_click_never_rebuilds(db, scope, monkeypatch):
