@@ -173,6 +173,8 @@ def _restates(newer: tuple[Period, Sequence[Row]], period: Period, row: Row) -> 
 
 def _status(history: History) -> Status | None:
     """In each ad group, the newest report that says anything; then Added outranks Excluded."""
+    if not _strongest([row.status for _, rows in history for row in rows]):
+        return None  # True of most queries, and quick to see.
     current: list[Row] = []
     for _, rows in history:
         heard = {_place(row): row for row in current}.values()

@@ -104,6 +104,8 @@ def _as_header(
     for position, cell in enumerate(cells[:500]):
         positions.setdefault(fold(_UNIT.sub("", cell[:200])), position)
     positions.pop("", None)
+    if not named and not any(spellings(f).keys() & positions for f in _TEXT_COLUMN.values()):
+        return None  # True of nearly every row, and quick to see.
     chosen = {field: fold(_UNIT.sub("", name)) for field, name in named.items()}
     if not positions.keys() >= set(chosen.values()):
         return None
