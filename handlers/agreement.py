@@ -1,12 +1,11 @@
 """`/adscope agreement`: the team's figures for everyone, other people's for managers."""
 
-import io
 from collections.abc import Callable
 
 from adscope.core.periods import parse_days
 from adscope.render import charts
 from adscope.render.charts import Chart
-from adscope.render.table import write_csv
+from adscope.render.table import csv_file
 from adscope.services import agreement, votes
 from adscope.services.agreement import Report
 from handlers import files, people
@@ -54,12 +53,10 @@ def show_detail(request: Request) -> None:
 
 def send_votes(request: Request) -> None:
     days, _ = _days_and_start(request)
-    out = io.StringIO()
-    write_csv(out, *votes.as_table(agreement.revealed_votes(request.db, request.scope, days)))
+    table = votes.as_table(agreement.revealed_votes(request.db, request.scope, days))
     request.bot.client.files_upload_v2(
         channel=request.bot.dm_channel(request.user),
-        # Without the byte order mark, Excel garbles accents.
-        file=out.getvalue().encode("utf-8-sig"),
+        file=csv_file(*table),
         filename="votes.csv",
         initial_comment=f"Votes in <#{request.scope.channel}>, {blocks.period(days)}.",
     )
