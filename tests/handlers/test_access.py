@@ -123,7 +123,9 @@ def sent(slack, act, *args):
 def stored(db, scope_id, but=()):
     with db.read() as session:
         return {
-            table.name: session.execute(table.select().where(_within(table, scope_id))).all()
+            table.name: session.execute(
+                table.select().where(_within(table, scope_id)).order_by(*table.primary_key)
+            ).all()
             for table in Base.metadata.sorted_tables
             if table.name not in but
         }
