@@ -12,7 +12,8 @@ from adscope.core.phrases.evidence import Account
 from adscope.core.phrases.ngrams import Mask
 from adscope.db.engine import Database
 from adscope.db.tables.queries import QueryRow
-from adscope.services import scoring, stakes
+from adscope.db.tables.voting import BatchRow, SuggestionRow
+from adscope.services import scoring, stakes, votes
 from adscope.services.stakes import Stakes
 
 
@@ -47,6 +48,20 @@ def take(db: Database, scope_id: int) -> Survey:
             # An import may have added queries since the model was read.
             held = query_ids[rows] == table[:, 0]
             figures[rows[held]] = table[held, 1:]
+        posted = session.execute(
+            select(
+                SuggestionRow.query_id,
+                SuggestionRow.rsv - BatchRow.threshold,
+                SuggestionRow.probability,
+            )
+            .join_from(SuggestionRow, BatchRow)
+            .where(BatchRow.scope_id == scope_id, votes.OPEN)
+        ).all()
+    rsv, probability = ranking.rsv - ranking.threshold, ranking.probability(ranking.rsv)
+    # The live score of a query in an open batch would give its votes away.
+    for query_id, rsv_then, probability_then in posted:
+        row = query_ids == query_id
+        rsv[row], probability[row] = rsv_then, probability_then
     relevant, non_relevant = (
         np.isin(query_ids, [query.id for query in known.judged.values() if query.label is label])
         for label in (Label.RELEVANT, Label.NON_RELEVANT)
@@ -57,8 +72,8 @@ def take(db: Database, scope_id: int) -> Survey:
         conversions=figures[:, 1],
         relevant=relevant,
         non_relevant=non_relevant,
-        rsv=ranking.rsv - ranking.threshold,
-        probability=ranking.probability(ranking.rsv),
+        rsv=rsv,
+        probability=probability,
     )
     return Survey(account, known, early)
 

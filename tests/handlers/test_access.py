@@ -264,7 +264,6 @@ def test_no_answer_depends_on_how_others_voted_in_an_open_batch(db, slack, howev
     assert approved == flipped
 
 
-@pytest.mark.xfail(strict=True, reason="a preview judges an open query by its live score")
 def test_a_phrases_preview_does_not_give_an_open_vote_away(slack, however_zoe_votes):
     def look(queries, _):
         return [sent(slack, slack.command, RAJ, CHANNEL, f"phrases check [{q}]") for q in queries]
