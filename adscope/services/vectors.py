@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakValueDictionary
@@ -12,6 +12,7 @@ import numpy as np
 from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session
 
+from adscope.core.progress import Progress
 from adscope.db.engine import Database
 from adscope.db.spill import Spilled
 from adscope.db.tables.queries import QueryRow
@@ -23,8 +24,6 @@ from adscope.sources.encoder import Encoder, EncoderError
 
 if TYPE_CHECKING:  # An import has no use for SciPy.
     from adscope.core.models.corpus import Rows, Table, Vectors
-
-Progress = Callable[[str], None]
 
 BLOCK = 2000
 _SETTINGS = {"about", "campaigns", "encoder", "model"}
