@@ -117,10 +117,15 @@ def _facts(pane: Pane, row: Row) -> str:
     if row.cost is not None:
         facts.append(wording.money(row.cost, pane.currency))
     if row.drivers:
-        facts.append("driven by " + ", ".join(kit.shorten(word, 20) for word, _ in row.drivers))
+        facts.append("driven by " + ", ".join(_driver(name) for name, _ in row.drivers))
     if row.close_call:
         facts.append("close call")
     return "\n" + " · ".join(facts)
+
+
+def _driver(name: str) -> str:
+    """A word of the query, or else a description, which has a space."""
+    return name if " " in name else f"“{kit.shorten(name, 20)}”"
 
 
 def _buttons(pane: Pane, row: Row, *, on_ballot: bool = False) -> Block:
