@@ -1,6 +1,7 @@
 """Keeping the bot within a small server's memory, whatever people ask for at once."""
 
 import ctypes
+import os
 import platform
 import threading
 from collections.abc import Iterator
@@ -31,9 +32,12 @@ def release() -> None:
         glibc.malloc_trim(0)
 
 
-def share_between_threads() -> None:
-    """Call it before any thread starts. Else glibc keeps what a thread frees for that thread."""
+def be_frugal() -> None:
+    """For a process that lives long. Call it before NumPy is imported or a thread starts."""
+    # Huge pages would fill in the gaps that `release` hands back.
+    os.environ.setdefault("NUMPY_MADVISE_HUGEPAGE", "0")
     if glibc := _glibc():
+        # Or what a thread frees would be kept for that thread.
         glibc.mallopt(_M_ARENA_MAX, 1)
 
 

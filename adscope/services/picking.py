@@ -11,7 +11,7 @@ from adscope.core.labels import Side
 from adscope.core.models.corpus import Floats
 from adscope.db.engine import Database
 from adscope.db.tables.queries import QueryRow
-from adscope.services import scoring
+from adscope.services import memory, scoring
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Picks:
     rows: tuple[Pick, ...]
 
 
+@memory.turn()
 def pick(db: Database, scope_id: int, pool_ids: Iterable[int]) -> Picks:
     """Call it outside any transaction."""
     with scoring.current(db, scope_id) as learner:

@@ -1,6 +1,7 @@
 """Each scope's model, derived from the database and cached in this process."""
 
 import threading
+from array import array
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from adscope.core.models.base import Model
 from adscope.core.models.corpus import Corpus, Floats, Profile, Rows
 from adscope.core.models.hybrid import Hybrid
 from adscope.core.models.thesis import Thesis
+from adscope.core.packed import PackedTexts
 from adscope.db.engine import Database
 from adscope.db.tables.queries import QueryRow
 from adscope.services import evidence, memory, scopes, vectors
@@ -171,15 +173,17 @@ def _rebuild(session: Session, scope_id: int, slot: _Slot) -> Learner:
     by_id = evidence.examples(session, scope, surprising)
     _make_room(slot, _BYTES_PER_SCOPE + _BYTES_PER_QUERY * size + _BYTES_PER_LABEL * len(by_id))
 
-    query_ids = np.empty(size, dtype=np.int64)
-    texts: list[str] = []
-    in_order = select(QueryRow.id, QueryRow.text).where(*present).order_by(QueryRow.id)
-    for part in (
-        session.connection().execute(in_order.execution_options(yield_per=5000)).partitions()
-    ):
-        ids, words = zip(*part, strict=True)
-        query_ids[len(texts) : len(texts) + len(ids)] = ids
-        texts += words
+    ids = array("q")
+
+    def in_order() -> Iterator[str]:
+        wanted = select(QueryRow.id, QueryRow.text).where(*present).order_by(QueryRow.id)
+        found = session.connection().execute(wanted.execution_options(yield_per=5000))
+        for part in found.partitions():
+            some_ids, some_texts = zip(*part, strict=True)
+            ids.extend(some_ids)
+            yield from some_texts
+
+    texts, query_ids = PackedTexts(in_order()), np.array(ids, np.int64)
     query_ids.setflags(write=False)
     rows = query_ids.searchsorted(list(by_id)).tolist()
     examples = {row: found for row, found in zip(rows, by_id.values(), strict=True) if found}

@@ -9,10 +9,11 @@ from bot.cli.common import database, say
 def run() -> None:
     """Run the bot and its schedule."""
     from adscope.services import memory
+
+    memory.be_frugal()
     from bot.config import from_environment
     from bot.run import run
 
-    memory.share_between_threads()
     config = from_environment()
     run(database(), config)
 

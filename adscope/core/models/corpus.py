@@ -43,6 +43,8 @@ class Corpus:
         self.vectors: Table = np.zeros((len(texts), 0), np.int8) if vectors is None else vectors
         self.profile = profile or Profile()
         self.vocabulary, self.words = incidence(map(str.split, texts))
+        # The values are all 1, so one copy of it will do.
+        self.words.data = np.broadcast_to(1.0, self.words.nnz)
 
     def __len__(self) -> int:
         return len(self.texts)

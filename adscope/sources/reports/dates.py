@@ -116,6 +116,8 @@ def _worded(text: str) -> list[dt.date]:
 
 @lru_cache(maxsize=4096)
 def _worded_day(text: str) -> dt.date:
+    with suppress(ValueError):  # Google's English needs no library, which takes 10 MB for good.
+        return dt.datetime.strptime(text.strip(), "%B %d, %Y").replace(tzinfo=dt.UTC).date()
     import dateparser
 
     settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
