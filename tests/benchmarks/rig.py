@@ -31,6 +31,7 @@ _HEADER = (
     "Currency code,Cost,Conversions,Campaign type"
 )
 _STATUS = {"relevant": "Added", "non-relevant": "Excluded", "watch": "None"}
+_clicks = count()
 
 
 def made_up_queries(seed=0):
@@ -127,19 +128,24 @@ def next_batch(slack):
 
 @contextmanager
 def clicking(slack, pane):
-    """Raters vote five times a second meanwhile. Yields the seconds to each acknowledgement."""
+    """Raters vote just before, and five times a second meanwhile, so scores are never at hand.
+
+    Yields the seconds to each acknowledgement.
+    """
     seconds, done = [], Event()
 
     def click():
-        for number in count():
-            turn, rater = divmod(number, len(RATERS) - 1)
-            button = ("Approve", "Flip")[turn % 2]
-            seconds.append(slack.click(RATERS[1 + rater], pane, button).seconds)
-            if done.wait(0.2):
-                return
+        turn, rater = divmod(next(_clicks), len(RATERS) - 1)
+        button = ("Approve", "Flip")[(turn + rater) % 2]
+        seconds.append(slack.click(RATERS[1 + rater], pane, button).seconds)
 
+    def keep_clicking():
+        while not done.wait(0.2):
+            click()
+
+    click()
     with ThreadPoolExecutor(1) as pool:
-        clicker = pool.submit(click)
+        clicker = pool.submit(keep_clicking)
         try:
             yield seconds
         finally:
