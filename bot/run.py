@@ -1,5 +1,6 @@
 """`adscope run`: serve Slack and keep the schedule until told to stop."""
 
+import gc
 import logging
 import os
 import signal
@@ -25,6 +26,8 @@ def run(db: Database, config: Config) -> None:
     logs.start()
     # A click gives up the interpreter at each statement; a busy import must hand it back soon.
     sys.setswitchinterval(0.0005)
+    # A full collection stops every thread for about 0.1 s. By default a rush of clicks causes one.
+    gc.set_threshold(20_000)
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())

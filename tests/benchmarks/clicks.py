@@ -74,7 +74,8 @@ def main(options):
     with ExitStack() as stack:
         url = stack.enter_context(empty_database(options.database_url))
         adscope(url, "import", options.report)
-        adscope(url, "config", f"channel={CHANNEL}")
+        # No daily batch: it would still be in the making when the clicks on the other begin.
+        adscope(url, "config", f"channel={CHANNEL}", "time=23:59")
         ours, _ = stack.enter_context(running_bot(url))
         bare, _ = stack.enter_context(
             running_bot(url, [sys.executable, "-m", __spec__.name, "--bare"])

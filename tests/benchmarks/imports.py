@@ -7,6 +7,7 @@ the clock starts, on both sides. Scoring the queries is not included. The best o
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -46,7 +47,8 @@ def run_one(tool, report):
         wall, cpu = time.perf_counter(), time.process_time()
         work()
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
-    print(json.dumps([wall, cpu]))
+    peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+    print(json.dumps([wall, cpu, int(peak[1]) // 1024]))
 
 
 def measure(report):
@@ -62,7 +64,7 @@ def main(sizes):
     # Not at the top, where every run would have to load the bot.
     from tests.benchmarks.rig import made_up_report
 
-    print("     rows  AdScope s  pandas s  ratio  CPU ratio  growth")
+    print("     rows  AdScope s  pandas s  ratio  CPU ratio  growth  peak MB")
     first = None
     for rows in sizes:
         with tempfile.TemporaryDirectory() as folder:
@@ -72,7 +74,7 @@ def main(sizes):
         first = first or ours[0]
         print(
             f"{rows:9,} {ours[0]:10.2f} {theirs[0]:9.2f} {ours[0] / theirs[0]:6.1f} "
-            f"{ours[1] / theirs[1]:10.1f} {ours[0] / first:7.1f}"
+            f"{ours[1] / theirs[1]:10.1f} {ours[0] / first:7.1f} {ours[2]:8}"
         )
 
 
