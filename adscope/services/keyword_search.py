@@ -9,7 +9,7 @@ from adscope.core.errors import AdScopeError
 from adscope.core.keywords.features import Sheet
 from adscope.core.keywords.study import study
 from adscope.core.models.corpus import Floats, Vectors
-from adscope.core.progress import Progress, now_and_then
+from adscope.core.progress import Progress, now_and_then, quietly
 from adscope.db.engine import Database
 from adscope.services import keyword_runs, keywords, memory, scopes, scoring, vectors
 from adscope.services.claims import LEASE
@@ -37,9 +37,7 @@ def announcement(run: Run) -> str:
     )
 
 
-def work(
-    db: Database, run: Run, provider: Provider | None, progress: Progress = lambda _: None
-) -> Run:
+def work(db: Database, run: Run, provider: Provider | None, progress: Progress = quietly) -> Run:
     """Finish a run. One that fails is dropped; one whose process dies can be taken up again."""
     keep_hold = now_and_then(lambda _: keyword_runs.hold(db, run), LEASE.total_seconds() / 8)
 

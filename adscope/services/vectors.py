@@ -12,7 +12,7 @@ import numpy as np
 from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session
 
-from adscope.core.progress import Progress
+from adscope.core.progress import Progress, quietly
 from adscope.db.engine import Database
 from adscope.db.spill import Spilled
 from adscope.db.tables.queries import QueryRow
@@ -52,7 +52,7 @@ def encoder_named(name: str, *, download: bool = True) -> Encoder:
 def fill(
     db: Database,
     scope_id: int,
-    progress: Progress = lambda _: None,
+    progress: Progress = quietly,
     *,
     for_any_model: bool = False,
 ) -> str | None:
@@ -80,7 +80,7 @@ def fill(
 
 
 def follow(
-    db: Database, scope_id: int, changed: Collection[str], progress: Progress = lambda _: None
+    db: Database, scope_id: int, changed: Collection[str], progress: Progress = quietly
 ) -> str | None:
     """`fill`, if one of the changed settings calls for it."""
     return fill(db, scope_id, progress) if _SETTINGS.intersection(changed) else None

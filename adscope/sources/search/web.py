@@ -10,7 +10,7 @@ from typing import Protocol
 from adscope.core.errors import AdScopeError
 from adscope.core.keywords import terms
 from adscope.core.keywords.snippets import Document, Snippet
-from adscope.core.progress import Progress
+from adscope.core.progress import Progress, quietly
 from adscope.core.wording import counted
 from adscope.sources.search.providers import Provider, RefusedError, SearchError, TooFastError
 
@@ -67,7 +67,7 @@ _paces: dict[str, _Pace] = defaultdict(_Pace)
 class Web:
     """Serves one seed. Afterwards, `notes` says what went wrong, if anything did."""
 
-    def __init__(self, provider: Provider, ledger: Ledger, progress: Progress = lambda _: None):
+    def __init__(self, provider: Provider, ledger: Ledger, progress: Progress = quietly):
         self._provider, self._ledger, self._progress = provider, ledger, progress
         self._pace = _paces[provider.url]
         self._interval = 1 / provider.rate
