@@ -1,9 +1,10 @@
 """Connections and transactions, alike on SQLite and PostgreSQL."""
 
 import os
+import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any
 
 from platformdirs import user_data_path
@@ -96,7 +97,14 @@ class Database:
 
 
 def _prepare_sqlite(connection: Any, _: object) -> None:
-    connection.executescript("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON")
+    pragmas = "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON"
+    for _attempt in range(10):
+        with suppress(sqlite3.OperationalError):
+            connection.executescript(pragmas)
+            return
+        # Switching a new file to WAL does not wait for another process at the same work. This does.
+        connection.executescript("BEGIN IMMEDIATE; COMMIT")
+    connection.executescript(pragmas)
 
 
 def _begin_sqlite(connection: Connection) -> None:

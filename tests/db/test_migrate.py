@@ -1,6 +1,9 @@
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from subprocess import run
 from sys import executable
+from threading import Timer
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -8,7 +11,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from adscope.core.errors import AdScopeError
-from adscope.db.engine import configured_url, parse_url
+from adscope.db.engine import Database, configured_url, parse_url
 from adscope.db.migrate import upgrade
 from adscope.db.tables.base import Base
 
@@ -23,6 +26,16 @@ def test_processes_that_start_together_all_migrate(database_url):
     with ThreadPoolExecutor(3) as pool:
         done = list(pool.map(lambda _: run(command, capture_output=True, text=True), range(3)))
     assert [process.stderr for process in done] == [""] * 3
+
+
+def test_a_new_sqlite_file_that_another_process_is_preparing_is_waited_for(tmp_path):
+    path = tmp_path / "new.db"
+    with closing(sqlite3.connect(path, check_same_thread=False)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        (release := Timer(0.5, other.commit)).start()
+        with closing(Database(parse_url(f"sqlite:///{path}"))) as db, db.read() as session:
+            assert session.scalar(text("PRAGMA journal_mode")) == "wal"
+        release.join()
 
 
 def test_a_database_from_a_newer_version_is_left_alone(db):
