@@ -58,9 +58,7 @@ class _Chunk:
 
     def neighbours(self, rows: Ints, starts: Ints, length: int) -> Ints:
         """The words before those runs, and the words after. NO_WORD at a query's edge."""
-        parted = np.append(
-            np.insert(self.tokens, self.lengths.cumsum() - self.lengths, NO_WORD), NO_WORD
-        )
+        parted = np.insert(self.tokens, [0, *self.lengths.cumsum()], NO_WORD)
         return np.asarray(parted[[starts + rows, starts + rows + length + 1]], np.int64)
 
 
