@@ -33,7 +33,7 @@ from handlers.router import Router
 File = Mapping[str, Any]
 
 PROGRESS_SECONDS = 4
-# Two large reports at once would not fit a small server's memory.
+# Held until an import's queries are encoded. Other imports and the daily batches wait for it.
 importing = threading.Lock()
 
 

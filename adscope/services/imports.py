@@ -43,7 +43,7 @@ def import_files(
     by: str | None = None,
     progress: Progress = quietly,
 ) -> Imported:
-    """`take_in` each (name, content)."""
+    """As `take_in`, for each (name, content), and in turn with other heavy work."""
     from adscope.sources.reports.reader import read_report
 
     def read(name: str, data: bytes) -> Report:

@@ -30,6 +30,7 @@ _SETTINGS = {"about", "campaigns", "encoder", "model"}
 _ID = np.dtype("<i8")
 # A larger table of vectors is kept in a temporary file.
 IN_MEMORY_BYTES = 16_000_000
+# So that two threads do not encode the same queries. Take it before a memory turn.
 _filling = threading.Lock()
 # Threads share an encoder, and its memory is freed when the last lets go of it.
 _encoders: WeakValueDictionary[str, Encoder] = WeakValueDictionary()

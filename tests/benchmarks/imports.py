@@ -47,6 +47,7 @@ def run_one(tool, report):
         wall, cpu = time.perf_counter(), time.process_time()
         work()
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    # Not `rig.peak_megabytes`: importing that loads the bot, which would count in the peak.
     peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
     print(json.dumps([wall, cpu, int(peak[1]) // 1024]))
 
